@@ -1,0 +1,70 @@
+import { isUtf8 } from 'node:buffer';
+import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { explainFileError, HonyakuError } from './error.js';
+
+const LINE_FEED = 0x0a;
+const MAX_LINE_BYTES = 16 * 2 ** 20;
+
+/** A path (gzip if it ends in `.gz`), or bytes from elsewhere with a name for messages. */
+export type TextInput = string | { name: string; bytes: AsyncIterable<Uint8Array> };
+
+function openFile(path: string): AsyncIterable<Uint8Array> {
+  const file = createReadStream(path);
+  // A failure in either stream reaches the reader of the last one.
+  return /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => {}) : file;
+}
+
+/** Regroups bytes so that no line is split between two blocks. Blocks lack their last line feed. */
+async function* wholeLineBlocks(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+  let pending: Uint8Array[] = [];
+  let pendingBytes = 0;
+  for await (const chunk of bytes) {
+    const end = chunk.lastIndexOf(LINE_FEED);
+    if (end >= 0) {
+      yield Buffer.concat([...pending, chunk.subarray(0, end)]);
+      pending = [];
+      pendingBytes = 0;
+    }
+    pending.push(chunk.subarray(end + 1));
+    pendingBytes += chunk.length - end - 1;
+    if (pendingBytes > MAX_LINE_BYTES) throw new RangeError();
+  }
+  if (pendingBytes > 0) yield Buffer.concat(pending);
+}
+
+function firstInvalidLine(block: Buffer): number {
+  const lines = block.toString('latin1').split('\n');
+  return lines.findIndex((line) => !isUtf8(Buffer.from(line, 'latin1')));
+}
+
+/**
+ * The lines of UTF-8 text, in groups as they arrive. Only LF or CRLF ends a line: `readline` would also split at a
+ * lone CR or U+2028, and so misalign parallel files. A byte order mark at the start is dropped.
+ */
+export async function* streamLines(input: TextInput): AsyncGenerator<string[]> {
+  const { name, bytes } = typeof input === 'string' ? { name: input, bytes: openFile(input) } : input;
+  let linesRead = 0;
+  try {
+    for await (const block of wholeLineBlocks(bytes)) {
+      if (!isUtf8(block)) {
+        const line = linesRead + firstInvalidLine(block) + 1;
+        throw new HonyakuError('input', `${name}, line ${line}: these bytes are not UTF-8; save the text as UTF-8.`);
+      }
+      const text = linesRead === 0 ? block.toString().replace(/^\uFEFF/, '') : block.toString();
+      const lines = text.split('\n').map((line) => (line.endsWith('\r') ? line.slice(0, -1) : line));
+      linesRead += lines.length;
+      yield lines;
+    }
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw explainFileError(error, 'read', name);
+    throw new HonyakuError('input', `${name}, line ${linesRead + 1}: longer than 16 MiB; put one sentence on each line.`);
+  }
+}
+
+export async function readLines(input: TextInput): Promise<string[]> {
+  const groups: string[][] = [];
+  for await (const lines of streamLines(input)) groups.push(lines);
+  return groups.flat();
+}

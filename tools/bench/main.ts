@@ -1,0 +1,21 @@
+import { parseArgs } from 'node:util';
+import { formatTable, type Benchmark, type Comparison } from './table.js';
+
+/** Each is a file beside this one that exports `benchmark`. */
+const names = ['train', 'translate', 'subword', 'score'];
+
+const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
+const [name, ...filter] = positionals;
+if (!names.includes(name)) {
+  console.error(`Usage: npm run bench -- ${names.join('|')} [words of the cases to run] [--json]`);
+  process.exit(2);
+}
+
+const { benchmark } = (await import(`./${name}.js`)) as { benchmark: Benchmark };
+const rows: Comparison[] = [];
+for await (const row of benchmark(filter)) {
+  rows.push(row);
+  if (values.json) console.log(JSON.stringify(row));
+  else console.error(`${row.case}: ${row.ratio.toFixed(2)}× ${row.peer}`);
+}
+if (!values.json) console.log(formatTable(rows));
