@@ -1,0 +1,19 @@
+export { HonyakuError, isHonyakuError } from '@honyaku/common';
+export { bleu, type BleuOptions, type BleuScore, type SmoothMethod } from './metrics/bleu.js';
+export { chrf, type ChrfOptions } from './metrics/chrf.js';
+export type { Metric, ReferenceStream, Score } from './metrics/metric.js';
+export { toStreams } from './references.js';
+export {
+  corpusBleu,
+  corpusChrf,
+  corpusScore,
+  sentenceBleu,
+  sentenceChrf,
+  sentenceScore,
+  type Signed,
+  type WarningOptions,
+} from './score.js';
+export { signature, type SignatureContext } from './signature.js';
+export { corpusStatistics, scoreMatrix, sentenceStatistics, Statistics, systemStatistics } from './statistics.js';
+export { suitableTokenizer } from './tokenizers/choice.js';
+export { loadTokenizer, TOKENIZER_NAMES, type Tokenizer, type TokenizerName } from './tokenizers/index.js';
