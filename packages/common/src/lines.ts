@@ -5,6 +5,7 @@ import { createGunzip } from 'node:zlib';
 import { explainFileError, HonyakuError } from './error.js';
 
 const LINE_FEED = 0x0a;
+const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 const MAX_LINE_BYTES = 16 * 2 ** 20;
 
 /** A path (gzip if it ends in `.gz`), or bytes from elsewhere with a name for messages. */
@@ -31,7 +32,9 @@ async function* wholeLineBlocks(bytes: AsyncIterable<Uint8Array>): AsyncGenerato
     pendingBytes += chunk.length - end - 1;
     if (pendingBytes > MAX_LINE_BYTES) throw new RangeError();
   }
-  if (pendingBytes > 0) yield Buffer.concat(pending);
+  // Some editors save an empty file as a byte order mark alone.
+  const last = Buffer.concat(pending);
+  if (last.length > 0 && !last.equals(BYTE_ORDER_MARK)) yield last;
 }
 
 function firstInvalidLine(block: Buffer): number {
@@ -59,7 +62,10 @@ export async function* streamLines(input: TextInput): AsyncGenerator<string[]> {
     }
   } catch (error) {
     if (!(error instanceof RangeError)) throw explainFileError(error, 'read', name);
-    throw new HonyakuError('input', `${name}, line ${linesRead + 1}: longer than 16 MiB; put one sentence on each line.`);
+    throw new HonyakuError(
+      'input',
+      `${name}, line ${linesRead + 1}: longer than 16 MiB; put one sentence on each line.`,
+    );
   }
 }
 
