@@ -3,7 +3,7 @@ import { BYTE_PIECES, newReserved, SPECIAL_TOKENS, type BpeModel } from './model
 import { readModel } from './read-json.js';
 import type { Encoding, Tokenizer } from './types.js';
 import { WordEncoder } from './word-encoder.js';
-import { forEachWord, unitsOf } from './words.js';
+import { unitsOf } from './words.js';
 import { writeModel } from './write-json.js';
 
 // `ignoreBOM` keeps a leading U+FEFF, which here is text.
@@ -32,9 +32,7 @@ export class BpeTokenizer implements Tokenizer {
   }
 
   encode(text: string, boundaries?: readonly number[]): number[] {
-    const ids: number[] = [];
-    forEachWord(text, boundaries, (line, start, end) => this.words.encode(line, start, end, ids));
-    return ids;
+    return this.words.encode(text, boundaries);
   }
 
   encodeWithOffsets(text: string, boundaries?: readonly number[]): Encoding {

@@ -1,4 +1,4 @@
-type Numbers = Int32Array | Uint16Array | Float64Array;
+type Numbers = Int32Array | Float64Array;
 
 /** The array itself if it has `length` items, or else a longer copy. */
 export function withRoom<T extends Numbers>(array: T, length: number): T {

@@ -1,11 +1,12 @@
+import { CodeTable, NO_CODE } from './code-table.js';
 import { PairIndex, type CountedPair } from './pair-index.js';
 import type { WordCounts } from './word-counts.js';
 
 /** Between words, and in place of a character that is not a symbol. */
-const GAP = -1;
+const GAP = NO_CODE;
 
 /** Turns a symbol into the mark on its later cells, which is below `GAP`, and back. */
-const tail = (symbol: number) => -2 - symbol;
+const tail = (symbol: number) => GAP - 1 - symbol;
 
 /** The distinct words as symbols, which merges rewrite in place, touching only the cells around each occurrence. */
 export class Merger {
@@ -19,17 +20,16 @@ export class Merger {
 
   /** Symbol `i` is the character `codes[i]`, and each merge makes the next symbol. */
   constructor({ words, counts }: WordCounts, codes: readonly number[]) {
-    const symbolOf = new Int32Array(0x110000).fill(GAP);
-    codes.forEach((code, symbol) => (symbolOf[code] = symbol));
+    const symbols = new CodeTable(codes.map((code, symbol) => [code, symbol]));
     this.lengths = codes.map(() => 1);
     const cells = (this.cells = new Int32Array(words.starts[words.size] + words.size + 1).fill(GAP));
     const weights = (this.weights = new Uint32Array(cells.length));
     let at = 1;
-    const write = (code: number) => (cells[at++] = symbolOf[code]);
     for (let word = 0; word < words.size; word++, at++) {
-      const start = at;
-      words.forEachCode(word, write);
-      weights.fill(counts[word], start, at);
+      for (let i = words.starts[word]; i < words.starts[word + 1]; i++, at++) {
+        cells[at] = symbols.get(words.codes[i]);
+        weights[at] = counts[word];
+      }
     }
     for (let i = 1; i < at; i++) {
       if (cells[i] !== GAP && cells[i + 1] !== GAP) this.pairs.add(cells[i], cells[i + 1], i, weights[i]);

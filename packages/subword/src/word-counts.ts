@@ -16,8 +16,8 @@ export interface CountedCharacter {
 export function countWords(texts: Iterable<string>, boundaries?: (text: string) => readonly number[]): WordCounts {
   const words = new WordTable();
   let counts = new Float64Array(1024);
-  const count = (line: string, start: number, end: number) => {
-    const word = words.numberOf(line, start, end);
+  const count = (codes: Int32Array, length: number) => {
+    const word = words.numberOf(codes, length);
     if (word === counts.length) counts = withRoom(counts, word + 1);
     counts[word]++;
   };
@@ -27,16 +27,16 @@ export function countWords(texts: Iterable<string>, boundaries?: (text: string) 
 
 /** In code point order. Lone surrogates are left out, since no file can hold them. */
 export function countCharacters({ words, counts }: WordCounts): CountedCharacter[] {
-  const byCode = new Float64Array(0x110000);
+  const { codes, starts } = words;
+  let byCode = new Float64Array(256);
   const seen: number[] = [];
-  let weight = 0;
-  const count = (code: number) => {
-    if (byCode[code] === 0 && (code < 0xd800 || code > 0xdfff)) seen.push(code);
-    byCode[code] += weight;
-  };
   for (let word = 0; word < words.size; word++) {
-    weight = counts[word];
-    words.forEachCode(word, count);
+    for (let i = starts[word]; i < starts[word + 1]; i++) {
+      const code = codes[i];
+      byCode = withRoom(byCode, code + 1);
+      if (byCode[code] === 0 && (code < 0xd800 || code > 0xdfff)) seen.push(code);
+      byCode[code] += counts[word];
+    }
   }
   return seen.sort((a, b) => a - b).map((code) => ({ code, count: byCode[code] }));
 }

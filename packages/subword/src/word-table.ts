@@ -6,23 +6,23 @@ import { withRoom } from './grow.js';
  */
 export class WordTable {
   size = 0;
-  /** The UTF-16 units of all words: word `i` runs from `starts[i]` to `starts[i + 1]`. */
-  units = new Uint16Array(4096);
+  /** The code points of all words: word `i` runs from `starts[i]` to `starts[i + 1]`. */
+  codes = new Int32Array(4096);
   starts = new Int32Array(1024);
   /** Open addressing. A slot is a hash and the word's number plus 1. */
   private slots = new Int32Array(2 * 2048);
 
-  numberOf(line: string, start: number, end: number): number {
+  numberOf(codes: Int32Array, length: number): number {
     let hash = 0x811c9dc5 | 0;
-    for (let i = start; i < end; i++) hash = Math.imul(hash ^ line.charCodeAt(i), 0x9e3779b1);
+    for (let i = 0; i < length; i++) hash = Math.imul(hash ^ codes[i], 0x9e3779b1);
     hash ^= hash >>> 15;
     const { slots } = this;
     const mask = slots.length - 1;
     let slot = (hash << 1) & mask;
     for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
-      if (slots[slot] === hash && this.equals(slots[slot + 1] - 1, line, start, end)) return slots[slot + 1] - 1;
+      if (slots[slot] === hash && this.equals(slots[slot + 1] - 1, codes, length)) return slots[slot + 1] - 1;
     }
-    this.append(line, start, end);
+    this.append(codes, length);
     slots[slot] = hash;
     slots[slot + 1] = this.size;
     if (4 * this.size > slots.length) this.doubleSlots();
@@ -34,28 +34,19 @@ export class WordTable {
     this.slots.fill(0);
   }
 
-  /** Calls `visit` on each character of a word. */
-  forEachCode(word: number, visit: (code: number) => void): void {
-    const { units } = this;
-    for (let i = this.starts[word], end = this.starts[word + 1]; i < end; i++) {
-      const isPair = units[i] >> 10 === 0x36 && i + 1 < end && units[i + 1] >> 10 === 0x37;
-      visit(isPair ? 0x10000 + ((units[i] & 0x3ff) << 10) + (units[++i] & 0x3ff) : units[i]);
-    }
-  }
-
-  private equals(word: number, line: string, start: number, end: number): boolean {
-    const { units, starts } = this;
-    if (starts[word + 1] - starts[word] !== end - start) return false;
-    for (let i = start, at = starts[word]; i < end; i++) if (units[at++] !== line.charCodeAt(i)) return false;
+  private equals(word: number, codes: Int32Array, length: number): boolean {
+    const start = this.starts[word];
+    if (this.starts[word + 1] - start !== length) return false;
+    for (let i = 0; i < length; i++) if (this.codes[start + i] !== codes[i]) return false;
     return true;
   }
 
-  private append(line: string, start: number, end: number): void {
-    let at = this.starts[this.size];
-    this.units = withRoom(this.units, at + end - start);
-    for (let i = start; i < end; i++) this.units[at++] = line.charCodeAt(i);
+  private append(codes: Int32Array, length: number): void {
+    const start = this.starts[this.size];
+    this.codes = withRoom(this.codes, start + length);
+    for (let i = 0; i < length; i++) this.codes[start + i] = codes[i];
     this.starts = withRoom(this.starts, this.size + 2);
-    this.starts[++this.size] = at;
+    this.starts[++this.size] = start + length;
   }
 
   private doubleSlots(): void {

@@ -3,9 +3,12 @@ import { HonyakuError } from '@honyaku/common';
 type Range = readonly [first: number, last: number];
 
 /** Bounds the work on one word, so that any line takes linear time. */
-export const MAX_RUN = 64;
+const MAX_RUN = 64;
+/** In characters: a space and a run. */
+export const MAX_WORD = 1 + MAX_RUN;
 
 const SPACE = 0x20;
+const HIGH_SURROGATES = 0xd800 >> 10;
 
 // Ranges are spelt out because \p{…} changes with the Unicode version of each Node and each Hugging Face build.
 const DIGITS: Range[] = [
@@ -55,6 +58,7 @@ const KINDS: { ranges: Range[]; longest: number }[] = [
   { ranges: [[SPACE, SPACE]], longest: 0 },
 ];
 
+const SPACE_KIND = KINDS.length - 1;
 const longestRun = Uint8Array.from(KINDS, ({ longest }) => longest);
 const kindOf = new Uint8Array(0x110000);
 KINDS.forEach(({ ranges }, kind) => ranges.forEach(([first, last]) => kindOf.fill(kind, first, last + 1)));
@@ -62,7 +66,7 @@ KINDS.forEach(({ ranges }, kind) => ranges.forEach(([first, last]) => kindOf.fil
 /** How many UTF-16 units a code point takes. */
 export const unitsOf = (code: number) => (code > 0xffff ? 2 : 1);
 
-/** The rule of `wordEnd`, as a regular expression for Hugging Face. */
+/** The rule of `forEachWord`, as a regular expression for Hugging Face. */
 export function wordPattern(): string {
   const spell = (ranges: Range[]) =>
     ranges.map((range) => range.map((code) => `\\x{${code.toString(16)}}`).join('-')).join('');
@@ -71,18 +75,6 @@ export function wordPattern(): string {
     return ` ?[${members}]{1,${longest}}`;
   });
   return [...runs, ' '].join('|');
-}
-
-function wordEnd(line: string, start: number, limit: number): number {
-  let end = line.charCodeAt(start) === SPACE ? start + 1 : start;
-  if (end === limit) return end;
-  const kind = kindOf[line.codePointAt(end)!];
-  for (let room = longestRun[kind]; room > 0 && end < limit; room--) {
-    const code = line.codePointAt(end)!;
-    if (kindOf[code] !== kind) break;
-    end += unitsOf(code);
-  }
-  return end;
 }
 
 function checkedBoundaries(text: string, boundaries: readonly number[]): number[] {
@@ -94,28 +86,49 @@ function checkedBoundaries(text: string, boundaries: readonly number[]): number[
       );
     }
   }
-  return boundaries.filter((offset) => offset > 0).sort((a, b) => a - b);
+  return [...new Set(boundaries)].filter((offset) => offset > 0).sort((a, b) => a - b);
 }
 
+const NO_CUTS: readonly number[] = [];
+const word = new Int32Array(MAX_WORD);
+
 /**
- * Calls `visit` on each word, in order; no piece crosses a word's edge. `line` is the text after one added space, which
- * makes the first word look like any other.
+ * Calls `visit` on each word, in order; no piece crosses a word's edge. A space is added before the text, so that the
+ * first word looks like any other. A word is the first `length` code points of an array that the next word overwrites.
  */
 export function forEachWord(
   text: string,
   boundaries: readonly number[] | undefined,
-  visit: (line: string, start: number, end: number) => void,
+  visit: (codes: Int32Array, length: number) => void,
 ): void {
-  const cuts = boundaries ? checkedBoundaries(text, boundaries) : [];
-  if (text === '') return;
-  cuts.push(text.length);
-  const line = ` ${text}`;
-  let start = 0;
-  for (const cut of cuts) {
-    while (start <= cut) {
-      const end = wordEnd(line, start, cut + 1);
-      visit(line, start, end);
-      start = end;
+  const cuts = boundaries ? checkedBoundaries(text, boundaries) : NO_CUTS;
+  const end = text.length;
+  if (end === 0) return;
+  word[0] = SPACE;
+  let length = 1;
+  let runKind = SPACE_KIND;
+  let room = 0;
+  let cutsPassed = 0;
+  let cut = cuts.length > 0 ? cuts[0] : end;
+  for (let i = 0; i < end; i++) {
+    const isCut = i === cut;
+    if (isCut) cut = ++cutsPassed < cuts.length ? cuts[cutsPassed] : end;
+    let code = text.charCodeAt(i);
+    if (code >> 10 === HIGH_SURROGATES) {
+      code = text.codePointAt(i)!;
+      i += unitsOf(code) - 1;
     }
+    const kind = kindOf[code];
+    if (kind !== runKind || room <= 0 || isCut) {
+      if (runKind !== SPACE_KIND || kind === SPACE_KIND || isCut) {
+        visit(word, length);
+        length = 0;
+      }
+      runKind = kind;
+      room = longestRun[kind];
+    }
+    word[length++] = code;
+    room--;
   }
+  visit(word, length);
 }

@@ -1,5 +1,4 @@
 import fc from 'fast-check';
-import { expect } from 'vitest';
 import type { Tokenizer } from '@honyaku/subword';
 
 export const seeded = { seed: 20, numRuns: 300 };
@@ -46,5 +45,4 @@ export const piecesOf = (tokenizer: Tokenizer, text: string, boundaries?: number
 export const vocabularyOf = (tokenizer: Tokenizer) =>
   Array.from({ length: tokenizer.size }, (_, id) => tokenizer.piece(id));
 
-export const failure = (code: string, message: RegExp) =>
-  expect.objectContaining({ name: 'HonyakuError', code, message: expect.stringMatching(message) });
+export { failure } from '../../common/test/support.js';
