@@ -72,7 +72,7 @@ export const VERBS: Verb[] = [
   verb('印刷 print printed', 'suru', ['paper']),
   verb('送る send sent', 'godan', ['paper', 'thing'], true),
   verb('見せる show showed', 'ichidan', ['paper', 'thing'], true),
-  verb('渡す hand handed', 'godan', ['paper', 'thing'], true),
+  verb('返す return returned', 'godan', ['paper', 'thing'], true),
   verb('見つける find found', 'ichidan', ['paper', 'thing']),
   verb('受け取る receive received', 'godan', ['paper', 'thing']),
   verb('運ぶ carry carried', 'godan', ['thing']),
