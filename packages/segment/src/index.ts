@@ -1,1 +1,3 @@
+export { loadSegmenter, loadSegmenterSync } from './load.js';
+export type { Segmenter, Word } from './segmenter.js';
 export { splitSentences } from './sentences.js';
