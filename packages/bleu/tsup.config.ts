@@ -1,3 +1,6 @@
 import { packageBuild } from '../../tools/tsup-base.js';
 
-export default packageBuild();
+export default packageBuild({
+  entry: { index: 'src/index.ts', cli: 'src/cli/index.ts' },
+  dts: { compilerOptions: { baseUrl: '../..' } },
+});

@@ -1,6 +1,8 @@
 import { bleu, type BleuOptions } from './metrics/bleu.js';
-import { chrf, type ChrfOptions } from './metrics/chrf.js';
+import { chrf } from './metrics/chrf.js';
 import type { Metric, ReferenceStream, Score } from './metrics/metric.js';
+import { ribes } from './metrics/ribes.js';
+import { ter } from './metrics/ter.js';
 import { presentReferences, referenceCount } from './references.js';
 import { signature } from './signature.js';
 import { corpusStatistics, sentenceStatistics } from './statistics.js';
@@ -45,10 +47,14 @@ function overSentence<Options, Result extends Score>(create: (options?: Options)
 
 /** `references` holds one array per reference translation, each as long as `hypotheses`: `[referencesA, referencesB]`. */
 export const corpusBleu = overCorpus(bleu);
-export const corpusChrf = overCorpus<ChrfOptions, Score>(chrf);
+export const corpusChrf = overCorpus(chrf);
+export const corpusTer = overCorpus(ter);
+export const corpusRibes = overCorpus(ribes);
 
 /** Uses the effective order unless told not to, since a short sentence would otherwise score 0. */
 export const sentenceBleu = overSentence((options?: BleuOptions) =>
   bleu({ ...options, effectiveOrder: options?.effectiveOrder ?? true }),
 );
 export const sentenceChrf = overSentence(chrf);
+export const sentenceTer = overSentence(ter);
+export const sentenceRibes = overSentence(ribes);

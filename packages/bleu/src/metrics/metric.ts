@@ -12,6 +12,9 @@ export interface Score {
   verbose?: string;
 }
 
+/** Typed as a method, which lets metrics that parse differently share one list. */
+type Comparer<Parsed> = { compare(hypothesis: Parsed): number[] }['compare'];
+
 /**
  * A metric is counts for each sentence, which add up over a corpus, and a formula over their totals.
  * Resampling, streaming and MBR all work on the counts, and so serve every metric.
@@ -25,7 +28,7 @@ export interface Metric<Result extends Score = Score, Parsed = unknown> {
   /** Does the work on a hypothesis that needs no reference. */
   parse(hypothesis: string): Parsed;
   /** Indexes one sentence's references. The function returned gives the statistics of any hypothesis against them. */
-  against(references: readonly string[]): (hypothesis: Parsed) => number[];
+  against(references: readonly string[]): Comparer<Parsed>;
   /** The score for one sentence's statistics, or for any sum of them. */
   value(totals: ArrayLike<number>): number;
   /** The same with its details. */
@@ -38,4 +41,13 @@ export function checkRange(name: string, value: number, least: number, most: num
   if (value >= least && value <= most && (!whole || Number.isInteger(value))) return;
   const kind = whole ? 'a whole number' : 'a number';
   throw new HonyakuError('option', `${name} must be ${kind} from ${least} to ${most}, not ${value}.`);
+}
+
+/** TER and RIBES keep hundreds of bytes for each word of a line. */
+const MAX_WORDS = 200_000;
+
+export function withinWordLimit(metric: string, words: string[]): string[] {
+  if (words.length <= MAX_WORDS) return words;
+  const cause = `${metric} takes at most ${MAX_WORDS} words a line, not ${words.length}`;
+  throw new HonyakuError('input', `${cause}; put one sentence on each line.`);
 }

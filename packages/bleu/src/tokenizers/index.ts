@@ -1,5 +1,6 @@
 import { HonyakuError } from '@honyaku/common';
-import { splitWords, trimEnd } from '../python-text.js';
+import { loadSegmenter, loadSegmenterSync } from '@honyaku/segment';
+import { splitWords, trim, trimEnd } from '../python-text.js';
 import { tokenize13a, tokenizeChinese, tokenizeInternational } from './mteval.js';
 
 /** Splits a line into tokens. Signatures show its `signature`, or "custom" if it has none. */
@@ -18,7 +19,9 @@ const tokenizers: Record<TokenizerName, () => Tokenizer> = {
   zh: () => signed('zh', tokenizeChinese),
   none: () => signed('none', splitWords),
   'ja-mecab': () => {
-    throw new HonyakuError('option', 'This build has no Japanese dictionary; use the char tokeniser.');
+    const segmenter = loadSegmenterSync();
+    // MeCab makes words of white space such as U+3000, which sacreBLEU then drops. The signature is sacreBLEU's too.
+    return signed('ja-mecab-0.996-IPA', (line) => splitWords(segmenter.split(trim(line)).join(' ')));
   },
 };
 
@@ -27,8 +30,10 @@ function tokenizerNamed(name: TokenizerName): Tokenizer {
   throw new HonyakuError('option', `There is no tokeniser "${name}"; choose from ${TOKENIZER_NAMES.join(', ')}.`);
 }
 
-export function loadTokenizer(name: TokenizerName): Promise<Tokenizer> {
-  return Promise.resolve(name).then(tokenizerNamed);
+/** Any tokeniser, as a function. A browser must get `ja-mecab` this way, because it has a dictionary to fetch. */
+export async function loadTokenizer(name: TokenizerName): Promise<Tokenizer> {
+  if (name === 'ja-mecab') await loadSegmenter();
+  return tokenizerNamed(name);
 }
 
 export interface TokenOptions {

@@ -1,0 +1,2 @@
+export { runProgram } from './program.js';
+export { runScore } from './score.js';
