@@ -1,0 +1,42 @@
+export { HonyakuError } from '@honyaku/common';
+export { checkGradients, type GradientCheck } from './check-gradients.js';
+export { valueAndGradients } from './gradients.js';
+export {
+  constant,
+  hostScalar,
+  mapValues,
+  sizeOfShape,
+  type HostTensor,
+  type HostTensors,
+  type Tensor,
+  type Tensors,
+} from './host-tensor.js';
+export type { TensorFunction } from './onnx/trace.js';
+export { smoothedCrossEntropy, type Projection } from './ops/cross-entropy.js';
+export { dropout } from './ops/dropout.js';
+export {
+  add,
+  div,
+  exp,
+  greater,
+  log,
+  mul,
+  neg,
+  relu,
+  sigmoid,
+  sqrt,
+  square,
+  stopGradient,
+  sub,
+  swish,
+  tanh,
+} from './ops/elementwise.js';
+export { fromGrid, gather, pick, toGrid, type Placement } from './ops/indexing.js';
+export { layerNorm } from './ops/layer-norm.js';
+export { linear, matMul } from './ops/matrix.js';
+export { withGradient } from './ops/primitive.js';
+export { broadcastLike, lengthOf, maskedSum, mean, sum } from './ops/reduce.js';
+export { concat, expandDims, reshape, reshapeLike, slice, transpose } from './ops/shape.js';
+export { logSoftmax, softmax } from './ops/softmax.js';
+export { createProgram, runOnce, toOnnx, type Execution, type Program } from './program.js';
+export { runtimeVersions } from './versions.js';

@@ -1,0 +1,27 @@
+import * as tf from '@tensorflow/tfjs-core';
+import type { Tensor } from '../host-tensor.js';
+import { exp, mul, sub } from './elementwise.js';
+import { primitive } from './primitive.js';
+import { sum } from './reduce.js';
+
+/** Over the last axis. */
+export function softmax(x: Tensor): Tensor {
+  return primitive({
+    inputs: [x],
+    shape: () => x.shape,
+    eager: () => tf.softmax(x),
+    lower: (graph, operands) => graph.node('Softmax', operands),
+    gradient: (dy, [, y]) => [mul(y, sub(dy, sum(mul(dy, y), -1, true)))],
+  });
+}
+
+/** Over the last axis. */
+export function logSoftmax(x: Tensor): Tensor {
+  return primitive({
+    inputs: [x],
+    shape: () => x.shape,
+    eager: () => tf.logSoftmax(x),
+    lower: (graph, operands) => graph.node('LogSoftmax', operands),
+    gradient: (dy, [, y]) => [sub(dy, mul(exp(y), sum(dy, -1, true)))],
+  });
+}

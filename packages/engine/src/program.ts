@@ -1,0 +1,38 @@
+import { CompiledProgram } from './compiled.js';
+import { EagerProgram } from './eager.js';
+import type { HostTensors } from './host-tensor.js';
+import { serialize } from './onnx/serialize.js';
+import { trace, type TensorFunction } from './onnx/trace.js';
+
+export interface Execution {
+  /** Run op by op on the current tfjs backend. It is far slower, but tensors can be printed. */
+  eager?: boolean;
+  /** Threads for a compiled program. The default is one for each core. */
+  threads?: number;
+}
+
+export interface Program {
+  /** Every run takes inputs of the same names, types and unnamed axes as the first. */
+  run(inputs: HostTensors): Promise<HostTensors>;
+  /** Frees the runtime's memory. */
+  dispose(): Promise<void>;
+}
+
+export function createProgram(fn: TensorFunction, { eager, threads }: Execution = {}): Program {
+  return eager ? new EagerProgram(fn) : new CompiledProgram(fn, threads);
+}
+
+/** Makes a program, runs it once and frees it. */
+export async function runOnce(fn: TensorFunction, inputs: HostTensors, execution?: Execution): Promise<HostTensors> {
+  const program = createProgram(fn, execution);
+  try {
+    return await program.run(inputs);
+  } finally {
+    await program.dispose();
+  }
+}
+
+/** The ONNX model that a compiled program runs. Its outputs are named `output:NAME`. */
+export function toOnnx(fn: TensorFunction, example: HostTensors): Uint8Array {
+  return serialize(trace(fn, example));
+}
