@@ -1,0 +1,31 @@
+import type { Network } from '../model/network.js';
+import type { Occasion } from '../model/plugin.js';
+
+/** One sentence pair as the network takes it. Start and end tokens are added when it is batched. */
+export interface Example {
+  /** Token ids: `source`, `target` and any that plug-ins add. The one being translated into is absent. */
+  sequences: Record<string, ArrayLike<number>>;
+  /** Ids to put before a sequence wherever an encoder reads it. No decoder reads or predicts them. */
+  prefixes: Record<string, number[]>;
+  /** One number for the example, or one for each token of the feature's sequence, with null for a token that has none. */
+  features: Record<string, number | ArrayLike<number | null>>;
+}
+
+/** A further input that goes with a sequence through batching. */
+export interface Feature {
+  sequence: string;
+  /** A `position` is the index of a token in the same sentence. Core moves it past any prefix. */
+  type: 'float' | 'int' | 'position';
+}
+
+/** `carried` holds each plug-in's state in the sentence's document. */
+export function makeExample(
+  { plugins, tokenizers }: Network,
+  sequences: Example['sequences'],
+  occasion: Omit<Occasion, 'tokenizers' | 'carried'>,
+  carried: unknown[] = [],
+): Example {
+  const example: Example = { sequences, prefixes: {}, features: {} };
+  plugins.forEach((plugin, i) => plugin.annotate?.(example, { ...occasion, tokenizers, carried: carried[i] }));
+  return example;
+}

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+
+const count = z.int().min(1);
+
+export const shapeFields = {
+  width: count.max(8192).multipleOf(2),
+  heads: count,
+  feedForward: count.max(65536),
+  encoderLayers: count.max(100),
+  decoderLayers: count.max(100),
+  /** Whether a block normalises its input, or its sum with the residual. */
+  norm: z.enum(['pre', 'post']),
+  activation: z.enum(['relu', 'swish']),
+  outputBias: z.boolean(),
+  /** Whether the position encoding's sines and cosines alternate, or each fill half of the width as Marian's do. */
+  positions: z.enum(['interleaved', 'halves']),
+};
+
+export const shapeSchema = z
+  .strictObject(shapeFields)
+  .refine(({ width, heads }) => width % heads === 0, 'the width must be a multiple of the number of heads');
+
+export type Shape = z.output<typeof shapeSchema>;
+
+const usual = { norm: 'pre', activation: 'relu', outputBias: false, positions: 'interleaved' } as const;
+
+export const presets = {
+  tiny: { width: 128, heads: 4, feedForward: 512, encoderLayers: 3, decoderLayers: 3, ...usual },
+  small: { width: 256, heads: 4, feedForward: 1024, encoderLayers: 3, decoderLayers: 3, ...usual },
+  base: { width: 512, heads: 8, feedForward: 2048, encoderLayers: 6, decoderLayers: 6, ...usual },
+} satisfies Record<string, Shape>;
+
+export type Preset = keyof typeof presets;
+
+/** The most tokens in any one sequence, its prefix and its end token included. */
+export const MAX_POSITIONS = 1024;

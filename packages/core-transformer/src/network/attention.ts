@@ -1,0 +1,70 @@
+import { add, concat, fromGrid, matMul, mul, reshape, slice, softmax, toGrid, type Tensor } from '@honyaku/engine';
+import type { Layout } from '../data/layout.js';
+import type { PassSite } from './stack.js';
+
+/** One attention block of a pass: `self`, or the name of a memory. */
+export interface BlockSite extends PassSite {
+  layer: number;
+  block: string;
+}
+
+export interface AttentionSite extends BlockSite {
+  queries: Tensor; // [sentence, head, query, headWidth]
+  /** `[sentence, head, key, headWidth]`. In search, self-attention's keys are those of the whole beam so far. */
+  keys: Tensor;
+}
+
+/** What a block attends to. */
+export interface Memory {
+  keys: Tensor; // [sentence, head, key, headWidth]
+  values: Tensor; // [sentence, head, key, headWidth]
+  /** Added to the scores, to hide keys. */
+  bias: Tensor;
+}
+
+export interface Attention {
+  /** After the plug-ins and the mask, `[sentence, head, query, key]`. */
+  scores: Tensor;
+  /** Their softmax, before any dropout. */
+  weights: Tensor;
+}
+
+const nameOf = ({ pass, layer, block }: BlockSite) => `${pass.stack}.${layer}.${block}`;
+
+/** Projects rows `[tokens, width]` and gathers them to `[sentence, head, length, headWidth]`. */
+function toHeads(site: BlockSite, part: string, rows: Tensor, layout: Layout): Tensor {
+  const projected = site.forward.dense(`${nameOf(site)}.${part}`, rows);
+  return toGrid(reshape(projected, [0, site.forward.network.shape.heads, -1]), layout.byHead);
+}
+
+export function projectMemory(site: BlockSite, states: Tensor, layout: Layout, bias: Tensor): Memory {
+  return { keys: toHeads(site, 'key', states, layout), values: toHeads(site, 'value', states, layout), bias };
+}
+
+/** Attends from rows `[tokens, width]`, and gives rows of the same shape. */
+export function attend(site: BlockSite, rows: Tensor, { keys, values, bias }: Memory): Attention & { output: Tensor } {
+  const { forward, layout, pass, layer, block } = site;
+  const { shape, plugins } = forward.network;
+  const queries = toHeads(site, 'query', rows, layout);
+  const products = mul(matMul(queries, keys, { transposeB: true }), (shape.width / shape.heads) ** -0.5);
+  const changed = plugins.reduce(
+    (scores, plugin) => plugin.attentionScores?.(scores, { ...site, queries, keys }) ?? scores,
+    products,
+  );
+  const scores = add(changed, bias);
+  const weights = softmax(scores);
+  const dropped = forward.dropout(weights, `${pass.name}.${layer}.${block}.weights`, 'attentionDropout');
+  const mixed = fromGrid(matMul(dropped, values), layout.byHead); // [tokens, head, headWidth]
+  return { scores, weights, output: forward.dense(`${nameOf(site)}.output`, reshape(mixed, [0, -1])) };
+}
+
+/** One head of `[sentence, head, ...]`, as `[sentence, 1, ...]`. */
+export function selectHead(x: Tensor, head: number): Tensor {
+  return slice(x, 1, head, head + 1);
+}
+
+/** `scores` with one head's replaced by `replacement` `[sentence, 1, query, key]`. */
+export function replaceHead(scores: Tensor, head: number, replacement: Tensor): Tensor {
+  const between = (start: number, end: number) => (start < end ? [slice(scores, 1, start, end)] : []);
+  return concat([...between(0, head), replacement, ...between(head + 1, scores.shape[1] as number)], 1);
+}

@@ -1,0 +1,61 @@
+import type { PairScore, Scorer, ScoringRequest } from '@honyaku/corpus';
+import { pick, type Execution, type Program } from '@honyaku/engine';
+import { batchInputs, rowCount } from '../data/batch.js';
+import { makeExample } from '../data/example.js';
+import { findPass, otherSide, passesBefore, type Direction } from '../model/architecture.js';
+import type { Model } from '../model/network.js';
+import { directionFor, evenBatches, groupBy, inferenceProgram, PADDING } from './inference.js';
+
+const BATCH_TOKENS = 1024;
+
+/** Forced decoding: how probable the model finds given translations. */
+export class ModelScorer implements Scorer {
+  private readonly programs: Map<Direction, Program>;
+
+  constructor(
+    private readonly model: Model,
+    execution: Execution = {},
+  ) {
+    const programFor = ({ pass }: Direction) =>
+      inferenceProgram(model, execution, (forward) => ({
+        gains: pick(forward.logProbabilities(forward.pass(pass)), forward.targets(pass)), // [tokens]
+      }));
+    this.programs = new Map(model.network.directions.map((direction) => [direction, programFor(direction)]));
+  }
+
+  async score(requests: readonly ScoringRequest[]): Promise<PairScore[]> {
+    const { network } = this.model;
+    const jobs = requests.map((sentence, index) => {
+      const direction = directionFor(network, sentence);
+      const [input, output] = [direction.input, otherSide(direction.input)];
+      const sequences = {
+        [input]: network.tokenizers[input].encode(sentence.source.trim()),
+        [output]: network.tokenizers[output].encode(sentence.target.trim()),
+      };
+      return { index, direction, example: makeExample(network, sequences, { sentence, input }) };
+    });
+
+    const scores = new Array<PairScore>(jobs.length);
+    const byDirection = groupBy(jobs, (job) => job.direction);
+    for (const [direction, program] of this.programs) {
+      const pass = findPass(network.passes, direction.pass);
+      const passes = [...passesBefore(network.passes, pass), pass];
+      for (const batch of evenBatches(byDirection.get(direction) ?? [], passes, BATCH_TOKENS)) {
+        const examples = batch.map(({ example }) => example);
+        const gains = (await program.run(batchInputs(network, examples, passes, PADDING))).gains.data as Float32Array;
+        let end = 0;
+        for (const { index, example } of batch) {
+          const tokens = rowCount(example, pass);
+          const own = gains.subarray(end, (end += tokens));
+          scores[index] = { logProbability: own.reduce((total, gain) => total + gain, 0), tokens };
+        }
+      }
+    }
+    return scores;
+  }
+
+  /** Frees the runtime's memory. */
+  async dispose(): Promise<void> {
+    await Promise.all([...this.programs.values()].map((program) => program.dispose()));
+  }
+}
