@@ -33,13 +33,13 @@ export class Segmenter {
 
   /** The words with their offsets and parts of speech. */
   words(text: string): Word[] {
-    const { tags, entryContext, firstGuess } = this.dictionary;
+    const { tags, entryContext, firstGuess, guessTags } = this.dictionary;
     return this.lattice.bestPath(this.search(text), (start, end, entry) => ({
       surface: text.slice(start, end),
       start,
       end,
       known: entry < firstGuess,
-      ...tags[entryContext[entry]],
+      ...(entry < firstGuess ? tags[entryContext[entry]] : guessTags[entry - firstGuess]),
     }));
   }
 

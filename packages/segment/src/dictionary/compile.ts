@@ -9,20 +9,24 @@ interface Entry {
   surface: string;
   context: number;
   cost: number;
+  features: string[];
 }
 
 const linesOf = (text: string) => text.split('\n').filter((line) => line.trim() !== '');
 
-/** Parses rows of `surface,left context,right context,cost,features…`, and notes each context's tag. */
-function parseEntries(csv: string, tags: Tag[]): Entry[] {
+/** Parses rows of `surface,left context,right context,cost,features…`. */
+function parseEntries(csv: string): Entry[] {
   return linesOf(csv).map((line) => {
     const [surface, context, , cost, ...features] = line.split(',', 10);
-    tags[Number(context)] ??= {
-      partOfSpeech: features.slice(0, 4).filter((level) => level !== '*'),
-      ...(features[4] !== '*' && { conjugation: { type: features[4], form: features[5] } }),
-    };
-    return { surface, context: Number(context), cost: Number(cost) };
+    return { surface, context: Number(context), cost: Number(cost), features };
   });
+}
+
+function tagOf({ features }: Entry): Tag {
+  const partOfSpeech = features.slice(0, 4).filter((level) => level !== '*');
+  return features[4] === '*'
+    ? { partOfSpeech }
+    : { partOfSpeech, conjugation: { type: features[4], form: features[5] } };
 }
 
 /** Entries that differ only in reading are one word to us, and only the cheapest could ever win. */
@@ -93,12 +97,16 @@ function parseConnections(definitions: string, contexts: number): Int16Array {
 
 /** Compiles IPADIC's source files, which `read` gives by name, into the parts of one file. */
 export function compileDictionary(read: (file: string) => string): Uint8Array[] {
+  const lexicon = LEXICON_FILES.flatMap((name) => parseEntries(read(`${name}.csv`)));
   const tags: Tag[] = [{ partOfSpeech: ['BOS/EOS'] }];
-  const { entries, ...trie } = buildTrie(LEXICON_FILES.flatMap((name) => parseEntries(read(`${name}.csv`), tags)));
+  for (const entry of lexicon) tags[entry.context] ??= tagOf(entry);
+  const { entries, ...trie } = buildTrie(lexicon);
   const firstGuess = entries.length;
-  const { categories, ...characters } = parseCategories(read('char.def'), parseEntries(read('unk.def'), tags), entries);
+  // The original calls an unknown symbol a verbal noun. sacreBLEU's build mends that label, and keeps the costs.
+  const guesses = parseEntries(read('unk.def').replace(/^(SYMBOL,.*)名詞,サ変接続/m, '$1記号,一般'));
+  const { categories, ...characters } = parseCategories(read('char.def'), guesses, entries);
   return encodeDictionary(
-    { categories, tags, firstGuess },
+    { categories, tags, firstGuess, guessTags: entries.slice(firstGuess).map(tagOf) },
     {
       ...trie,
       ...characters,

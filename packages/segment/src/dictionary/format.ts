@@ -10,7 +10,7 @@ const ARRAYS = {
   rootChild: Uint16Array,
   /** The UTF-16 unit that leads to each node. */
   label: Uint16Array,
-  /** IPADIC gives every entry one context on both sides, and the context fixes the part of speech. */
+  /** IPADIC gives every entry one context on both sides, and the context fixes a known word's tag. */
   entryContext: Uint16Array,
   entryCost: Int16Array,
   /** The cost of one context after another, at `[next * contexts + previous]`. */
@@ -46,6 +46,8 @@ interface Header {
   tags: Tag[];
   /** The entries from here on are guesses at unknown words. */
   firstGuess: number;
+  /** By entry, from `firstGuess`. */
+  guessTags: Tag[];
 }
 
 type ArrayName = keyof typeof ARRAYS;
