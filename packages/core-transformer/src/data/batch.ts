@@ -14,11 +14,17 @@ function prefixOf(example: Example, pass: Pass): number[] {
 export function rowCount(example: Example, pass: Pass): number {
   const ids = example.sequences[pass.sequence] as ArrayLike<number> | undefined;
   if (!ids) {
-    throw new HonyakuError('option', `The pass "${pass.name}" reads "${pass.sequence}"; add it in the plug-in's annotate.`);
+    throw new HonyakuError(
+      'option',
+      `The pass "${pass.name}" reads "${pass.sequence}"; add it in the plug-in's annotate.`,
+    );
   }
   const rows = prefixOf(example, pass).length + ids.length + 1;
   if (rows <= MAX_POSITIONS) return rows;
-  throw new HonyakuError('input', `A ${pass.sequence} has ${rows} tokens, over the limit of ${MAX_POSITIONS}; split it.`);
+  throw new HonyakuError(
+    'input',
+    `A ${pass.sequence} has ${rows} tokens, over the limit of ${MAX_POSITIONS}; split it.`,
+  );
 }
 
 /** Each feature of the pass's sequence for every row, and whether the row has one. `rows` counts each example's. */

@@ -64,7 +64,8 @@ export function layOut(pass: string, lengths: number[], length: number, heads: n
     }
   });
   const futureBias = new Float32Array(length * length);
-  for (let query = 0; query < length; query++) futureBias.fill(HIDDEN, query * length + query + 1, (query + 1) * length);
+  for (let query = 0; query < length; query++)
+    futureBias.fill(HIDDEN, query * length + query + 1, (query + 1) * length);
 
   const lengthAxis = `${pass}/length`;
   const grid = (data: HostTensor['data'], ...between: number[]) => ({
@@ -80,7 +81,11 @@ export function layOut(pass: string, lengths: number[], length: number, heads: n
     [`${pass}/tokenOfCell`]: grid(tokenOfCell),
     [`${pass}/headOfCell`]: grid(headOfCell, heads),
     [`${pass}/mask`]: grid(mask),
-    [`${pass}/paddingBias`]: grid(mask.map((present) => (present ? 0 : HIDDEN)), 1, 1),
+    [`${pass}/paddingBias`]: grid(
+      mask.map((present) => (present ? 0 : HIDDEN)),
+      1,
+      1,
+    ),
     [`${pass}/futureBias`]: { data: futureBias, shape: [length, length], axes: [lengthAxis, lengthAxis] },
   };
 }

@@ -79,7 +79,10 @@ export function createNetwork({ shape, tokenizers, languages, techniques = [] }:
     tokenizers: { source, target },
     sharedVocabulary: shared,
     parameters: mergeNamed('parameter', [own, ...plugins.map((plugin) => plugin.parameters)]),
-    features: mergeNamed('feature', plugins.map((plugin) => plugin.features)),
+    features: mergeNamed(
+      'feature',
+      plugins.map((plugin) => plugin.features),
+    ),
     losses: mergeNamed('loss', [{ translation }, ...plugins.map((plugin) => plugin.losses)]),
   };
 }

@@ -1,6 +1,13 @@
 import { HonyakuError } from '@honyaku/common';
 import {
-  dropout, linear, logSoftmax, smoothedCrossEntropy, sum, type Projection, type Tensor, type Tensors,
+  dropout,
+  linear,
+  logSoftmax,
+  smoothedCrossEntropy,
+  sum,
+  type Projection,
+  type Tensor,
+  type Tensors,
 } from '@honyaku/engine';
 import { layoutOf } from '../data/layout.js';
 import { findPass, type Side } from '../model/architecture.js';
@@ -56,7 +63,10 @@ export class Forward {
     const feature = (feature: string) => {
       const [values, present] = ['feature', 'present'].map((kind) => this.inputs[`${name}/${kind}/${feature}`]);
       if (values) return { values, present };
-      throw new HonyakuError('option', `Declare the feature "${feature}" for "${pass.sequence}" to read it in "${name}".`);
+      throw new HonyakuError(
+        'option',
+        `Declare the feature "${feature}" for "${pass.sequence}" to read it in "${name}".`,
+      );
     };
     return { forward: this, pass, layout: layoutOf(this.inputs, name), ids: this.inputs[`${name}/ids`], feature };
   }

@@ -4,6 +4,7 @@ import { constant, createProgram, mapValues, type Execution, type Program, type 
 import { rowCount } from '../data/batch.js';
 import { cutBatches } from '../data/batcher.js';
 import type { Example } from '../data/example.js';
+import { groupBy } from '../group-by.js';
 import type { Direction, Pass } from '../model/architecture.js';
 import type { Model, Network } from '../model/network.js';
 import { Forward } from '../network/forward.js';
@@ -18,17 +19,6 @@ export function inferenceProgram(
   fn: (forward: Forward, inputs: Tensors) => Tensors,
 ): Program {
   return createProgram((inputs) => fn(new Forward(network, mapValues(weights, constant), inputs), inputs), execution);
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /**

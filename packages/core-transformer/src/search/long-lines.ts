@@ -32,7 +32,10 @@ function cutSentence(text: string, tokenizer: Tokenizer, limit: number): string[
 export function splitLine(line: string, tokenizer: Tokenizer, { usual, longest }: Lengths) {
   const limit = Math.min(Math.max(longest, 2 * usual, 32), MAX_POSITIONS / 2);
   const encodeAll = (texts: string[]) =>
-    texts.map((text) => text.trim()).filter(Boolean).map((text) => ({ text, ids: tokenizer.encode(text) }));
+    texts
+      .map((text) => text.trim())
+      .filter(Boolean)
+      .map((text) => ({ text, ids: tokenizer.encode(text) }));
   const whole = encodeAll([line]);
   if (whole.every(({ ids }) => ids.length <= Math.min(usual, limit))) return { parts: whole, cutInside: false };
   const sentences = encodeAll(splitSentences(line));

@@ -13,7 +13,11 @@ export const searchSchema = z
     /** The power of the length that divides a translation's log-probability. */
     lengthPenalty: z.number().min(0).max(5).default(1),
     /** The most tokens in the translation of one sentence. The default follows from each sentence's length. */
-    maxLength: z.int().min(1).max(MAX_POSITIONS - 1).optional(),
+    maxLength: z
+      .int()
+      .min(1)
+      .max(MAX_POSITIONS - 1)
+      .optional(),
     /** Draw translations at random in place of beam search. */
     sampling: z
       .strictObject({
@@ -23,9 +27,18 @@ export const searchSchema = z
       })
       .optional(),
   })
-  .refine(({ beam, sampling }) => !(beam && sampling), { path: ['beam'], error: 'sampling has no beam; use one of the two' })
-  .refine(({ beam, nbest }) => nbest <= (beam ?? nbest), { path: ['nbest'], error: 'it is more than the beam; widen the beam' })
-  .transform(({ beam, ...rest }) => ({ ...rest, rows: rest.sampling ? rest.nbest : (beam ?? Math.max(DEFAULT_BEAM, rest.nbest)) }));
+  .refine(({ beam, sampling }) => !(beam && sampling), {
+    path: ['beam'],
+    error: 'sampling has no beam; use one of the two',
+  })
+  .refine(({ beam, nbest }) => nbest <= (beam ?? nbest), {
+    path: ['nbest'],
+    error: 'it is more than the beam; widen the beam',
+  })
+  .transform(({ beam, ...rest }) => ({
+    ...rest,
+    rows: rest.sampling ? rest.nbest : (beam ?? Math.max(DEFAULT_BEAM, rest.nbest)),
+  }));
 
 export type SearchOptions = z.input<typeof searchSchema>;
 export type SearchSettings = z.output<typeof searchSchema>;

@@ -2,9 +2,10 @@ import type { PairScore, Scorer, ScoringRequest } from '@honyaku/corpus';
 import { pick, type Execution, type Program } from '@honyaku/engine';
 import { batchInputs, rowCount } from '../data/batch.js';
 import { makeExample } from '../data/example.js';
+import { groupBy } from '../group-by.js';
 import { findPass, otherSide, passesBefore, type Direction } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
-import { directionFor, evenBatches, groupBy, inferenceProgram, PADDING } from './inference.js';
+import { directionFor, evenBatches, inferenceProgram, PADDING } from './inference.js';
 
 const BATCH_TOKENS = 1024;
 

@@ -1,9 +1,10 @@
 import type { Translation, TranslationRequest, Translator } from '@honyaku/corpus';
 import type { Execution } from '@honyaku/engine';
+import { groupBy } from '../group-by.js';
 import type { Direction } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
 import { parseOptions } from '../parse-options.js';
-import { directionFor, groupBy } from './inference.js';
+import { directionFor } from './inference.js';
 import { LineTranslator } from './line-translator.js';
 import { searchSchema, type SearchOptions, type SearchSettings } from './options.js';
 
@@ -51,7 +52,8 @@ export class ModelTranslator implements Translator {
       if (document !== undefined) sentencesSeen.set(document, round + 1);
       return { index, sentence, document, round, direction: directionFor(network, sentence) };
     });
-    for (const document of documents.keys()) if (jobs.length > 0 && !sentencesSeen.has(document)) documents.delete(document);
+    for (const document of documents.keys())
+      if (jobs.length > 0 && !sentencesSeen.has(document)) documents.delete(document);
 
     const translations = new Array<Translation>(jobs.length);
     for (const round of groupBy(jobs, (job) => job.round).values()) {
@@ -61,7 +63,9 @@ export class ModelTranslator implements Translator {
         alike.forEach(({ index, sentence, document }, i) => {
           translations[index] = results[i];
           if (document === undefined) return;
-          const states = network.plugins.map((plugin, p) => plugin.carry?.(lines[i].carried?.[p], sentence, results[i]));
+          const states = network.plugins.map((plugin, p) =>
+            plugin.carry?.(lines[i].carried?.[p], sentence, results[i]),
+          );
           documents.set(document, states);
         });
       }
@@ -70,7 +74,8 @@ export class ModelTranslator implements Translator {
   }
 
   private translatorFor(direction: Direction): LineTranslator {
-    const translator = this.byDirection.get(direction) ?? new LineTranslator(this.model, direction, this.settings, this.execution);
+    const translator =
+      this.byDirection.get(direction) ?? new LineTranslator(this.model, direction, this.settings, this.execution);
     this.byDirection.set(direction, translator);
     return translator;
   }

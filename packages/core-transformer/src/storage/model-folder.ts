@@ -15,8 +15,11 @@ const CONFIG = 'config.json';
 const TOKENIZER = 'tokenizer.json';
 const TARGET_TOKENIZER = 'target-tokenizer.json';
 export const WEIGHTS = 'model.safetensors';
+const TECHNIQUES = 'techniques';
+/** Every name that a model may take in its folder. */
+export const MODEL_ENTRIES = [CONFIG, TOKENIZER, TARGET_TOKENIZER, WEIGHTS, TECHNIQUES];
 
-const techniqueFile = (folder: string, technique: string, file: string) => join(folder, 'techniques', technique, file);
+const techniqueFile = (folder: string, technique: string, file: string) => join(folder, TECHNIQUES, technique, file);
 
 /** A model without its weights. */
 export type Definition = Omit<Model, 'weights'>;
@@ -32,7 +35,8 @@ export async function saveDefinition(folder: string, { network, lengths }: Defin
   const config = { formatVersion: FORMAT_VERSION, languages, shape, sharedVocabulary, lengths, techniques };
   parseOptions(configSchema, config);
   for (const { technique, files = {} } of network.techniques) {
-    for (const [name, bytes] of Object.entries(files)) await writeWhole(techniqueFile(folder, technique.name, name), bytes);
+    for (const [name, bytes] of Object.entries(files))
+      await writeWhole(techniqueFile(folder, technique.name, name), bytes);
   }
   await writeWhole(join(folder, TOKENIZER), tokenizers.source.serialize());
   if (!sharedVocabulary) await writeWhole(join(folder, TARGET_TOKENIZER), tokenizers.target.serialize());
@@ -54,7 +58,11 @@ async function loadTokenizer(path: string): Promise<Tokenizer> {
 }
 
 /** The folder only names its techniques. Their code comes from the caller, so loading a model runs nothing of its own. */
-async function loadTechnique(folder: string, stored: ModelConfig['techniques'][number], supplied: readonly Technique[]) {
+async function loadTechnique(
+  folder: string,
+  stored: ModelConfig['techniques'][number],
+  supplied: readonly Technique[],
+) {
   const technique = supplied.find(({ name }) => name === stored.name);
   if (!technique) {
     const plugin = stored.package === undefined ? 'its plug-in' : `the package ${JSON.stringify(stored.package)}`;
@@ -73,7 +81,9 @@ export async function loadDefinition(folder: string, supplied: readonly Techniqu
     throw new HonyakuError('model', `${folder} ${cause}; name a model folder that "honyaku train" wrote.`);
   }
   const config = parseVersionedJson(configSchema, (await readWhole(path)).toString(), path);
-  const techniques: TechniqueUse[] = await Promise.all(config.techniques.map((use) => loadTechnique(folder, use, supplied)));
+  const techniques: TechniqueUse[] = await Promise.all(
+    config.techniques.map((use) => loadTechnique(folder, use, supplied)),
+  );
   const source = await loadTokenizer(join(folder, TOKENIZER));
   const target = config.sharedVocabulary ? source : await loadTokenizer(join(folder, TARGET_TOKENIZER));
   const { shape, languages, lengths } = config;
@@ -87,7 +97,10 @@ export function checkWeights({ parameters }: Network, weights: Weights, path: st
     const [found, expected] = [describe(weights[name]), describe(parameters[name])];
     if (found === expected) continue;
     const cause = `${JSON.stringify(name)} is ${found} and should be ${expected}`;
-    throw new HonyakuError('model', `${path} does not fit the files beside it (${cause}); copy the whole folder again.`);
+    throw new HonyakuError(
+      'model',
+      `${path} does not fit the files beside it (${cause}); copy the whole folder again.`,
+    );
   }
   return weights;
 }

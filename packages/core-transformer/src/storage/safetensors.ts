@@ -8,7 +8,11 @@ import { readWhole, writeWhole } from './files.js';
 const LENGTH_BYTES = 8;
 
 const natural = z.int().min(0);
-const entrySchema = z.object({ dtype: z.literal('F32'), shape: z.array(natural), data_offsets: z.tuple([natural, natural]) });
+const entrySchema = z.object({
+  dtype: z.literal('F32'),
+  shape: z.array(natural),
+  data_offsets: z.tuple([natural, natural]),
+});
 const headerSchema = z.object({ __metadata__: z.record(z.string(), z.string()).default({}) }).catchall(entrySchema);
 
 export function sha256(parts: Iterable<Uint8Array | string>): string {
@@ -39,7 +43,9 @@ export function writeSafetensors(path: string, tensors: Weights, metadata: Recor
 
 function parse(file: Buffer) {
   const start = LENGTH_BYTES + Number(file.readBigUInt64LE());
-  const { __metadata__: metadata, ...entries } = headerSchema.parse(JSON.parse(file.toString('utf8', LENGTH_BYTES, start)));
+  const { __metadata__: metadata, ...entries } = headerSchema.parse(
+    JSON.parse(file.toString('utf8', LENGTH_BYTES, start)),
+  );
   const body = file.subarray(start);
   if (metadata.sha256 && metadata.sha256 !== sha256([body])) throw new Error('The checksum differs.');
   const tensors = mapValues(entries, ({ shape, data_offsets: [from, to] }) => {

@@ -1,0 +1,33 @@
+export { HonyakuError, isHonyakuError } from '@honyaku/common';
+export { z } from 'zod';
+
+// Using and training models.
+export type { Model, Network, TechniqueUse } from './model/network.js';
+export { presets, type Preset, type Shape } from './model/shape.js';
+export { parseOptions } from './parse-options.js';
+export type { SearchOptions } from './search/options.js';
+export { ModelScorer } from './search/scorer.js';
+export { ModelTranslator } from './search/translator.js';
+export { loadModel, saveModel } from './storage/model-folder.js';
+export type { TrainingEvent, TrainingResult } from './training/events.js';
+export { trainingSchema, type Plan, type TrainingOptions } from './training/options.js';
+export { train, type TrainingContext, type TrainingData } from './training/train.js';
+export type { DevScores, Validation } from './training/validation.js';
+
+// Writing plug-ins.
+export { batchInputs } from './data/batch.js';
+export { makeExample, type Example, type Feature } from './data/example.js';
+export type { Layout } from './data/layout.js';
+export type { Architecture, Direction, Pass, Side, Stack } from './model/architecture.js';
+export { createNetwork, translationLoss } from './model/network.js';
+export { initialWeights, type Parameter, type Weights } from './model/parameters.js';
+export { defineTechnique } from './model/plugin.js';
+export type { Files, LossTerm, Occasion, Plugin, Sentence, Technique, Tokenizers } from './model/plugin.js';
+export { replaceHead, selectHead, type Attention, type AttentionSite } from './network/attention.js';
+export { Forward } from './network/forward.js';
+export type { PassOutput, PassSite } from './network/stack.js';
+
+// Searching over another decoder.
+export { BeamSearch } from './search/beam.js';
+export { Sampling } from './search/sampling.js';
+export { search, type Decoder, type DecoderStep, type SearchVocabulary, type Strategy } from './search/search.js';

@@ -1,0 +1,138 @@
+import { appendFileSync, existsSync, statSync } from 'node:fs';
+import { readdir, rm, truncate, type FileHandle } from 'node:fs/promises';
+import { join } from 'node:path';
+import { explainFileError, HonyakuError } from '@honyaku/common';
+import { FORMAT_VERSION } from '../model/config.js';
+import type { Network } from '../model/network.js';
+import type { Weights } from '../model/parameters.js';
+import { joinGroups, takeGroup } from '../named-groups.js';
+import { onFile, readWhole, writeWhole } from '../storage/files.js';
+import { checkWeights, WEIGHTS } from '../storage/model-folder.js';
+import { readSafetensors, writeSafetensors } from '../storage/safetensors.js';
+import { parseVersionedJson } from '../storage/versioned-json.js';
+import type { TrainingEvent } from '../training/events.js';
+import type { Learner } from '../training/stepper.js';
+import { CHOOSE_ANOTHER, claimFolder, METRICS, RUN, TRAINING } from './claim-folder.js';
+import { firstDifference, type Identity } from './identity.js';
+import { runSchema, stateSchema, type FinalResult, type RunState } from './state.js';
+
+const CHECKPOINT = 'checkpoint.safetensors';
+const snapshotName = (step: number) => `step-${step}.safetensors`;
+
+/**
+ * The files of one run. Each is replaced whole, and the checkpoint last: whatever it names is on disk before it is,
+ * and is deleted only after a later one has replaced it.
+ */
+export class RunFolder {
+  /** Set if the run has ended already. */
+  result?: FinalResult;
+  resumable = false;
+
+  private constructor(
+    readonly out: string,
+    private readonly identity: Identity,
+    private readonly lock: FileHandle,
+  ) {}
+
+  static async open(out: string, identity: Identity): Promise<RunFolder> {
+    const folder = new RunFolder(out, identity, await claimFolder(out));
+    try {
+      await folder.inspect();
+      return folder;
+    } catch (error) {
+      await folder.close();
+      throw error;
+    }
+  }
+
+  private async inspect(): Promise<void> {
+    const hasModel = existsSync(join(this.out, WEIGHTS));
+    this.resumable = existsSync(this.path(CHECKPOINT));
+    // A run that never reached its first checkpoint left nothing to lose.
+    if (!hasModel && !this.resumable) return;
+    const run = parseVersionedJson(runSchema, (await readWhole(this.path(RUN))).toString(), this.path(RUN));
+    const difference = firstDifference(run.identity, this.identity);
+    const cure = `${CHOOSE_ANOTHER}, with --from ${this.out} to go on from its model`;
+    if (difference)
+      throw new HonyakuError('training', `${this.out} holds another run, which differs in ${difference}; ${cure}.`);
+    this.result = hasModel ? run.result : undefined;
+    if (this.result) await this.prune([]);
+    else if (!this.resumable) throw new HonyakuError('training', `${this.out} has lost its checkpoint; ${cure}.`);
+  }
+
+  close(): Promise<void> {
+    return this.lock.close();
+  }
+
+  /** Marks the folder as this run's. */
+  begin(): Promise<void> {
+    return this.writeRun();
+  }
+
+  /** Records the end, and deletes what only resuming needed. */
+  async finish(result: FinalResult): Promise<void> {
+    await this.writeRun(result);
+    await this.prune([]);
+  }
+
+  log(event: TrainingEvent): void {
+    const path = join(this.out, METRICS);
+    try {
+      appendFileSync(path, `${JSON.stringify(event)}\n`);
+    } catch (error) {
+      throw explainFileError(error, 'write', path);
+    }
+  }
+
+  /** Drops the metrics of the steps that will be taken again. */
+  async rewindLog({ metricsBytes }: RunState): Promise<void> {
+    const path = join(this.out, METRICS);
+    if (this.loggedBytes() > metricsBytes) await onFile('write', path, () => truncate(path, metricsBytes));
+  }
+
+  saveModel(weights: Weights): Promise<void> {
+    return writeSafetensors(join(this.out, WEIGHTS), weights);
+  }
+
+  saveSnapshot(step: number, weights: Weights): Promise<void> {
+    return writeSafetensors(this.path(snapshotName(step)), weights);
+  }
+
+  async loadSnapshot(step: number): Promise<Weights> {
+    return (await readSafetensors(this.path(snapshotName(step)))).tensors;
+  }
+
+  async saveCheckpoint({ weights, optimizerState }: Learner, state: RunState): Promise<void> {
+    const metadata = { state: JSON.stringify({ ...state, metricsBytes: this.loggedBytes() }) };
+    await writeSafetensors(this.path(CHECKPOINT), joinGroups({ weights, optimizerState }), metadata);
+    await this.prune([CHECKPOINT, ...[...state.snapshots, state.best?.step ?? 0].map(snapshotName)]);
+  }
+
+  async loadCheckpoint(network: Network): Promise<{ learner: Learner; state: RunState }> {
+    const path = this.path(CHECKPOINT);
+    const { tensors, metadata } = await readSafetensors(path);
+    const state = parseVersionedJson(stateSchema, metadata.state, path);
+    const weights = checkWeights(network, takeGroup(tensors, 'weights'), path);
+    return { learner: { weights, optimizerState: takeGroup(tensors, 'optimizerState') }, state };
+  }
+
+  private path(name: string): string {
+    return join(this.out, TRAINING, name);
+  }
+
+  private loggedBytes(): number {
+    return statSync(join(this.out, METRICS), { throwIfNoEntry: false })?.size ?? 0;
+  }
+
+  private writeRun(result?: FinalResult): Promise<void> {
+    const run = { formatVersion: FORMAT_VERSION, identity: this.identity, result };
+    return writeWhole(this.path(RUN), `${JSON.stringify(run, null, 2)}\n`);
+  }
+
+  private async prune(kept: string[]): Promise<void> {
+    const ours = (await readdir(this.path(''))).filter((name) =>
+      /^(checkpoint|step-\d+)\.safetensors(\.partial)?$/.test(name),
+    );
+    await Promise.all(ours.filter((name) => !kept.includes(name)).map((name) => rm(this.path(name))));
+  }
+}

@@ -1,0 +1,81 @@
+import { availableParallelism } from 'node:os';
+import type { ParallelRecord } from '@honyaku/corpus';
+import { epochBatches } from '../data/batcher.js';
+import type { EncodedCorpus } from '../data/encoded-corpus.js';
+import type { Network } from '../model/network.js';
+import { countParameters } from '../model/parameters.js';
+import { presets, shapeSchema, type Preset, type Shape } from '../model/shape.js';
+import { parseOptions } from '../parse-options.js';
+import type { Plan, Settings } from './options.js';
+
+type Training = Settings['training'];
+
+const BATCH_TOKENS = 2048;
+const BYTES_PER_TOKEN = 4;
+/** A rough figure for one core. It only picks defaults; the schedule reads the real clock. */
+const FLOPS_PER_CORE = 45e9;
+/** A larger preset pays only if the run can show it this many tokens for each parameter. */
+const TOKENS_PER_PARAMETER = 5;
+
+/** Largest first. `corpusTokens` is the least target text that a preset needs. */
+const tiers = [
+  { preset: 'base', corpusTokens: 20e6, parameters: 60e6, vocabulary: 32_000 },
+  { preset: 'small', corpusTokens: 1e6, parameters: 8e6, vocabulary: 16_000 },
+  { preset: 'tiny', corpusTokens: 0, parameters: 2e6, vocabulary: 8000 },
+] satisfies { preset: Preset; [figure: string]: unknown }[];
+
+const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
+
+/** How many target tokens a model of this size can train on in the time allowed. */
+function tokensInTime({ maxMinutes = Infinity }: Training, parameters: number): number {
+  return (maxMinutes * 60 * FLOPS_PER_CORE * availableParallelism()) / (6 * parameters);
+}
+
+/** The shape and vocabulary size of a new model: as given, or else as the corpus and the limits suggest. */
+export function chooseSize({ model, vocabulary, training }: Settings, records: readonly ParallelRecord[]) {
+  const { maxSteps = Infinity, maxEpochs = Infinity, batchTokens = BATCH_TOKENS, accumulate = 1 } = training;
+  const tokens = records.reduce((total, { target }) => total + Buffer.byteLength(target), 0) / BYTES_PER_TOKEN;
+  const characters = records.reduce((total, { source, target }) => total + source.length + target.length, 0);
+  const allowed = Math.min(maxSteps * batchTokens * accumulate, maxEpochs * tokens);
+  const suits = ({ corpusTokens, parameters }: (typeof tiers)[number]) =>
+    tokens >= corpusTokens &&
+    Math.min(allowed, tokensInTime(training, parameters)) >= TOKENS_PER_PARAMETER * parameters;
+  const { preset, ...given } = model;
+  const tier = tiers.find((tier) => (preset ? tier.preset === preset : suits(tier))) ?? tiers[tiers.length - 1];
+  const shape: Shape = parseOptions(shapeSchema, { ...presets[tier.preset], ...given }, () => 'model');
+  const fitting = Math.round((2.3 * Math.sqrt(characters)) / 500) * 500;
+  return { shape, vocabularySize: vocabulary.size ?? clamp(fitting, 1000, tier.vocabulary) };
+}
+
+/** A run with no limit in steps or epochs ends where more of the same data stops helping. */
+function stepLimit({ maxSteps, maxEpochs, maxMinutes }: Training, stepsPerEpoch: number, fineTuning: boolean): number {
+  if (maxSteps ?? maxEpochs) return Math.min(maxSteps ?? Infinity, Math.ceil((maxEpochs ?? Infinity) * stepsPerEpoch));
+  if (maxMinutes) return Math.max(Math.ceil(100 * stepsPerEpoch), 2000);
+  if (fineTuning) return clamp(Math.ceil(10 * stepsPerEpoch), 100, 20_000);
+  return clamp(Math.ceil(30 * stepsPerEpoch), 1000, 100_000);
+}
+
+/** Dropout only slows a model that sees each sentence a few times, and saves one that sees it often. */
+function dropoutFor(epochs: number): number {
+  return epochs < 4 ? 0 : epochs < 20 ? 0.1 : epochs < 50 ? 0.2 : 0.3;
+}
+
+export function choosePlan({ training, from }: Settings, network: Network, corpus: EncodedCorpus): Plan {
+  const { width } = network.shape;
+  const { batchTokens = BATCH_TOKENS, accumulate = width >= presets.base.width ? 4 : 1 } = training;
+  const stepsPerEpoch = epochBatches(corpus.rows, batchTokens, training.seed, 0).length / accumulate;
+  const maxSteps = stepLimit(training, stepsPerEpoch, from !== undefined);
+  const epochsInTime = tokensInTime(training, countParameters(network.parameters)) / corpus.targetTokens;
+  const rate = (training.optimizer === 'muon' ? 6e-3 : 3e-3) * Math.min(1, presets.tiny.width / width) ** 0.75;
+  return {
+    ...training,
+    maxSteps,
+    batchTokens,
+    accumulate,
+    learningRate: training.learningRate ?? Number((from === undefined ? rate : rate / 5).toPrecision(2)),
+    dropout: training.dropout ?? dropoutFor(Math.min(maxSteps / stepsPerEpoch, epochsInTime)),
+  };
+}
+
+/** How many pairs to hold out when no dev set is given. */
+export const devSize = (pairs: number) => clamp(Math.round(pairs / 20), 1, 500);

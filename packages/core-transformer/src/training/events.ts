@@ -1,0 +1,46 @@
+import type { Shape } from '../model/shape.js';
+import type { Plan } from './options.js';
+import type { Validation } from './validation.js';
+
+export interface TrainingResult {
+  /** Why the run ended. An interrupted one goes on when it is started again. */
+  stopped: 'limit' | 'patience' | 'interrupted';
+  steps: number;
+  seconds: number;
+  /** The steps whose weights were saved as the model: several if their average did best. */
+  chosenSteps: number[];
+  /** The saved model's figures, with the default beam. Absent when interrupted. */
+  dev?: Validation;
+}
+
+/** What training reports as it goes. Each event is also a line of `metrics.jsonl`. */
+export type TrainingEvent =
+  | { type: 'notice'; message: string }
+  | {
+      type: 'start';
+      /** Above 0 when a run is resumed. */
+      step: number;
+      pairs: number;
+      devPairs: number;
+      parameters: number;
+      vocabulary: { source: number; target: number };
+      shape: Shape;
+      plan: Plan;
+    }
+  | {
+      type: 'step';
+      step: number;
+      epoch: number;
+      progress: number;
+      seconds: number;
+      rate: number;
+      /** Target tokens, with the end tokens. */
+      tokens: number;
+      tokensPerSecond: number;
+      losses: Record<string, number>;
+      gradientNorm: number;
+    }
+  | ({ type: 'validation'; step: number; seconds: number; best: boolean } & Validation)
+  | ({ type: 'finish' } & TrainingResult);
+
+export type Report = (event: TrainingEvent) => void;

@@ -1,0 +1,167 @@
+import { setImmediate } from 'node:timers/promises';
+import { HonyakuError } from '@honyaku/common';
+import type { BatchStream } from '../data/batch-stream.js';
+import type { Weights } from '../model/parameters.js';
+import type { RunFolder } from '../run/run-folder.js';
+import type { FinalResult, RunState } from '../run/state.js';
+import type { SearchOptions } from '../search/options.js';
+import type { Definition } from '../storage/model-folder.js';
+import { averageWeights } from './average.js';
+import type { Report, TrainingResult } from './events.js';
+import { isValidationDue, progressOf } from './pace.js';
+import { learningRateAt, termsAt } from './schedule.js';
+import type { Learner, Stepper } from './stepper.js';
+import { isBetter, type DevScores, type Validator } from './validation.js';
+
+const MOST_SKIPPED_IN_A_ROW = 10;
+const GREEDY = { beam: 1 };
+
+export interface LoopParts {
+  definition: Definition;
+  folder: RunFolder;
+  stepper: Stepper;
+  batches: BatchStream;
+  validator: Validator;
+  report: Report;
+  /** The run's clock, in seconds. */
+  now: () => number;
+  checkpointSeconds: number;
+}
+
+/** The one training loop. */
+export class TrainingLoop {
+  constructor(
+    private readonly parts: LoopParts,
+    private learner: Learner,
+    private readonly state: RunState,
+  ) {}
+
+  async run(signal?: AbortSignal): Promise<TrainingResult> {
+    const { state } = this;
+    const { now, checkpointSeconds } = this.parts;
+    while (!this.reasonToStop()) {
+      if (signal?.aborted) return this.interrupt();
+      await this.step();
+      const validating = isValidationDue(state, now());
+      if (validating) await this.validate();
+      if (validating || now() - state.seconds >= checkpointSeconds) await this.checkpoint();
+      // Lets a signal through, which an eager step would never do.
+      await setImmediate();
+    }
+    return this.finish();
+  }
+
+  private reasonToStop(): FinalResult['stopped'] | undefined {
+    const { plan, progress, phase, validationsSinceBest } = this.state;
+    if (progress >= 1) return 'limit';
+    const inLastPhase = phase === termsAt(this.parts.definition.network.losses, 1).length;
+    return inLastPhase && validationsSinceBest >= plan.patience ? 'patience' : undefined;
+  }
+
+  private async step(): Promise<void> {
+    const { state } = this;
+    const { plan } = state;
+    const { stepper, batches, report, now, definition } = this.parts;
+    const began = now();
+    const step = state.step + 1;
+    // The middle of the step, so that neither the first nor the last has a rate of 0.
+    const progress = progressOf(state, step - 0.5, began);
+    const epoch = state.position.epoch + 1;
+    const rate = learningRateAt(plan, step, progress);
+    const taken = Array.from({ length: plan.accumulate }, () => batches.next(progress));
+    const { learner, ...figures } = await stepper.step(this.learner, taken, {
+      step,
+      update: state.updates + 1,
+      progress,
+      rate,
+    });
+
+    state.step = step;
+    state.progress = progressOf(state, step, now());
+    this.enterPhase(termsAt(definition.network.losses, progress).length);
+    if (!learner) return this.skip();
+    this.learner = learner;
+    state.updates++;
+    state.skippedInARow = 0;
+    const tokens = taken.flat().reduce((total, { sequences }) => total + sequences.target.length + 1, 0);
+    const seconds = now();
+    const tokensPerSecond = Math.round(tokens / (seconds - began));
+    report({ type: 'step', step, epoch, progress: state.progress, seconds, rate, tokens, tokensPerSecond, ...figures });
+  }
+
+  /** Weights from before a loss term started have not learned it, so they are no longer candidates. */
+  private enterPhase(phase: number): void {
+    if (phase === this.state.phase) return;
+    Object.assign(this.state, { phase, best: undefined, validationsSinceBest: 0, snapshots: [] });
+  }
+
+  private skip(): void {
+    const { state } = this;
+    this.parts.report({ type: 'notice', message: `Skipped step ${state.step}: its loss or gradient is not finite.` });
+    if (++state.skippedInARow < Math.min(MOST_SKIPPED_IN_A_ROW, state.plan.maxSteps)) return;
+    const cause = `The loss was not finite for ${state.skippedInARow} steps in a row, up to step ${state.step}`;
+    throw new HonyakuError('training', `${cause}; lower training.learningRate, or check the plug-ins' losses.`);
+  }
+
+  private measure(weights: Weights, search: SearchOptions) {
+    return this.parts.validator.validate({ ...this.parts.definition, weights }, search);
+  }
+
+  private async validate(): Promise<void> {
+    const { state } = this;
+    const { step, progress, plan } = state;
+    const { folder, report, now } = this.parts;
+    const { weights } = this.learner;
+    const began = now();
+    const scores = await this.measure(weights, GREEDY);
+    const best = !state.best || isBetter(scores, state.best, plan.selectBy);
+    await folder.saveSnapshot(step, weights);
+    if (best) await folder.saveModel(weights);
+    if (best) state.best = { step, loss: scores.loss, bleu: scores.bleu };
+    state.validationsSinceBest = best ? 0 : state.validationsSinceBest + 1;
+    state.snapshots = [...state.snapshots, step].slice(-plan.average);
+    state.lastValidation = { step, progress, endedAt: now(), took: now() - began };
+    report({ type: 'validation', step, seconds: now(), best, ...scores });
+  }
+
+  /** Until a validation has chosen weights, the model is the latest ones, so that the folder is always usable. */
+  private async checkpoint(): Promise<void> {
+    const { state, learner } = this;
+    state.seconds = this.parts.now();
+    await this.parts.folder.saveCheckpoint(learner, state);
+    if (!state.best) await this.parts.folder.saveModel(learner.weights);
+  }
+
+  private async interrupt(): Promise<TrainingResult> {
+    await this.checkpoint();
+    const { step, seconds, best } = this.state;
+    const result = { stopped: 'interrupted' as const, steps: step, seconds, chosenSteps: [best?.step ?? step] };
+    this.parts.report({ type: 'finish', ...result });
+    return result;
+  }
+
+  /** The best validated weights, or the average of the last few if that does better. */
+  private async choose(best: DevScores & { step: number }) {
+    const { snapshots, plan } = this.state;
+    const load = (step: number) => this.parts.folder.loadSnapshot(step);
+    if (snapshots.length > 1) {
+      const weights = await averageWeights(snapshots, load);
+      if (isBetter(await this.measure(weights, GREEDY), best, plan.selectBy))
+        return { weights, chosenSteps: snapshots };
+    }
+    return { weights: await load(best.step), chosenSteps: [best.step] };
+  }
+
+  private async finish(): Promise<TrainingResult> {
+    const { folder, stepper, report, now } = this.parts;
+    await stepper.dispose();
+    // A run stops only on a validation.
+    const { weights, chosenSteps } = await this.choose(this.state.best!);
+    await folder.saveModel(weights);
+    const dev = await this.measure(weights, {});
+    const result = { stopped: this.reasonToStop()!, steps: this.state.step, seconds: now(), chosenSteps, dev };
+    report({ type: 'finish', ...result });
+    await folder.finish(result);
+    return result;
+  }
+}

@@ -1,0 +1,24 @@
+import type { RunState } from '../run/state.js';
+
+/** Unless told otherwise, validation comes after each tenth of the run, but within these numbers of steps. */
+const VALIDATION = { share: 0.1, leastSteps: 100, mostSteps: 2000 };
+/** The end of a run takes about this many greedy validations: the last weights, the average, and a beam search. */
+const VALIDATIONS_TO_FINISH = 5;
+
+/** How far a run has come, from 0 to 1: by steps, or by the clock if that is further. It never goes back. */
+export function progressOf({ plan, progress, secondsToPrepare, lastValidation }: RunState, steps: number, now: number) {
+  const allowed = (plan.maxMinutes ?? Infinity) * 60;
+  // However slow the preparation was, an untrained model is of no use, so training gets half of the time.
+  const forTraining = Math.max(allowed - secondsToPrepare - VALIDATIONS_TO_FINISH * lastValidation.took, allowed / 2);
+  return Math.min(1, Math.max(progress, steps / plan.maxSteps, (now - secondsToPrepare) / forTraining));
+}
+
+export function isValidationDue({ plan, step, progress, lastValidation: last }: RunState, now: number): boolean {
+  if (progress >= 1) return true;
+  if (plan.validateEvery !== undefined) return step % plan.validateEvery === 0;
+  // On the clock, a large dev set must not eat the time for training.
+  if (plan.maxMinutes !== undefined && now - last.endedAt < 20 * last.took) return false;
+  const part = (share: number) => Math.floor(share / VALIDATION.share + 1e-9);
+  const steps = step - last.step;
+  return steps >= VALIDATION.mostSteps || (steps >= VALIDATION.leastSteps && part(progress) > part(last.progress));
+}
