@@ -20,7 +20,7 @@ export function checkStreams(references: readonly ReferenceStream[], sentences: 
   if (wrong < 0) return;
   const counts = `stream ${wrong + 1} has length ${references[wrong].length} and the hypotheses ${sentences}`;
   throw refuse(
-    references.length === sentences && sentences > 1
+    references.length === sentences
       ? `The references look transposed (${counts}); pass one array per reference translation, or convert one array per sentence with toStreams().`
       : `The references and hypotheses differ in length (${counts}); give every stream one line per hypothesis.`,
   );

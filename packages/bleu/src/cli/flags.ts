@@ -30,6 +30,7 @@ export const FLAGS = {
   'ter-normalized': { help: 'set off punctuation' },
   'ter-no-punct': { help: 'drop punctuation' },
   'ter-asian-support': { help: 'extend those two to ideographs and Asian punctuation' },
+  'ter-tercom-distance': { help: "measure a shift's limit of 50 words as tercom does" },
 
   'ribes-alpha': { takes: 'number', help: 'exponent of precision (0.25)' },
   'ribes-beta': { takes: 'number', help: 'exponent of the brevity penalty (0.1)' },

@@ -69,6 +69,7 @@ const metricFrom: Record<(typeof METRIC_NAMES)[number], (options: Options) => Me
       normalized: options['ter-normalized'],
       noPunct: options['ter-no-punct'],
       asianSupport: options['ter-asian-support'],
+      tercomDistance: options['ter-tercom-distance'],
     }),
 };
 

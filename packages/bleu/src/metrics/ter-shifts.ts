@@ -14,6 +14,14 @@ interface Shift {
   distance: number;
 }
 
+/** What lasts from one shift of a sentence to the next. */
+interface Search {
+  reference: readonly number[];
+  band: BandedDistance;
+  tercomDistance: boolean;
+  trialsLeft: number;
+}
+
 function isBetter(a: Shift, b: Shift): boolean {
   return (a.distance - b.distance || b.length - a.length || a.start - b.start || a.target - b.target) < 0;
 }
@@ -29,12 +37,15 @@ function stretches(start: number, length: number, target: number, words: number)
 }
 
 /** Tries the blocks that match the reference somewhere else and are wrong where they are. */
-function bestShift(hypothesis: number[], reference: readonly number[], band: BandedDistance, budget: { left: number }) {
+function bestShift(hypothesis: number[], search: Search): Shift | undefined {
+  const { reference, band, tercomDistance } = search;
   const { partner, toHypothesisError, toReferenceError } = band.align();
+  const placeOf = (match: number) => (tercomDistance ? partner[match] : match);
   let best: Shift | undefined;
-  for (let start = 0; start < hypothesis.length; start++) {
-    const lastMatch = Math.min(reference.length - 1, start + MAX_SHIFT_DISTANCE);
-    for (let match = Math.max(0, start - MAX_SHIFT_DISTANCE); match <= lastMatch; match++) {
+  for (let start = 0, firstMatch = 0, endMatch = 0; start < hypothesis.length; start++) {
+    while (endMatch < reference.length && placeOf(endMatch) <= start + MAX_SHIFT_DISTANCE) endMatch++;
+    while (firstMatch < endMatch && placeOf(firstMatch) < start - MAX_SHIFT_DISTANCE) firstMatch++;
+    for (let match = firstMatch; match < endMatch; match++) {
       if (hypothesis[start] !== reference[match]) continue;
       const longest = Math.min(MAX_SHIFT_WORDS, hypothesis.length - start, reference.length - match);
       for (
@@ -48,7 +59,7 @@ function bestShift(hypothesis: number[], reference: readonly number[], band: Ban
           const target = before < 0 ? 0 : partner[before] + 1;
           if (target === tried) continue;
           tried = target;
-          if (--budget.left === 0) return undefined;
+          if (--search.trialsLeft === 0) return undefined;
           const { from, middle, to } = stretches(start, length, target, hypothesis.length);
           const shift = { start, length, target, distance: band.afterSwap(from, middle, to) };
           if (!best || isBetter(shift, best)) best = shift;
@@ -60,14 +71,14 @@ function bestShift(hypothesis: number[], reference: readonly number[], band: Ban
 }
 
 /** The insertions, deletions, substitutions and shifts that turn the hypothesis into the reference. */
-export function countEdits(hypothesis: number[], reference: readonly number[]): number {
+export function countEdits(hypothesis: number[], reference: readonly number[], tercomDistance: boolean): number {
   if (hypothesis.length === 0 || reference.length === 0) return hypothesis.length + reference.length;
   const band = new BandedDistance(hypothesis.length, reference);
-  const budget = { left: MAX_TRIALS };
+  const search = { reference, band, tercomDistance, trialsLeft: MAX_TRIALS };
   let words = hypothesis;
   let distance = band.measure(words, 0);
   for (let shifts = 0; ; shifts++) {
-    const shift = bestShift(words, reference, band, budget);
+    const shift = bestShift(words, search);
     if (!shift || shift.distance >= distance) return shifts + distance;
     const { from, middle, to } = stretches(shift.start, shift.length, shift.target, words.length);
     words = words.slice(0, from).concat(words.slice(middle, to), words.slice(from, middle), words.slice(to));

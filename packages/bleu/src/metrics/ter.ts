@@ -4,7 +4,13 @@ import { withinWordLimit, type Metric, type Score } from './metric.js';
 import { countEdits } from './ter-shifts.js';
 import { Vocabulary } from './vocabulary.js';
 
-export type TerOptions = TercomOptions;
+export interface TerOptions extends TercomOptions {
+  /**
+   * Measures a shift, which may span 50 words, as tercom does: to the hypothesis word that its match is aligned with.
+   * sacreBLEU measures to the match's place in the reference, which allows other shifts in a long sentence.
+   */
+  tercomDistance?: boolean;
+}
 
 export interface TerScore extends Score {
   edits: number;
@@ -20,6 +26,7 @@ function value(totals: ArrayLike<number>): number {
 /** Translation edit rate (Snover et al., 2006). Lower is better. */
 export function ter(options: TerOptions = {}): Metric<TerScore, string[]> {
   const { normalized = false, noPunct = false, asianSupport = false, caseSensitive = false } = options;
+  const { tercomDistance = false } = options;
   const parse = (line: string) => withinWordLimit('TER', tokenizeTercom(line, options));
   // sacreBLEU normalises references twice, which matters: the second pass splits the 's of "it's."
   const parseReference = normalized ? (line: string) => parse(parse(line).join(' ')) : parse;
@@ -33,6 +40,7 @@ export function ter(options: TerOptions = {}): Metric<TerScore, string[]> {
       ['norm', 'nr', normalized],
       ['punct', 'pn', !noPunct],
       ['asian', 'as', asianSupport],
+      ...(tercomDistance ? [['dist', 'd', 'tercom'] as const] : []),
     ],
     parse,
     against(lines) {
@@ -41,9 +49,8 @@ export function ter(options: TerOptions = {}): Metric<TerScore, string[]> {
       const meanLength = references.reduce((sum, reference) => sum + reference.length, 0) / references.length;
       return (words) => {
         const hypothesis = vocabulary.find(words);
-        let fewest = countEdits(hypothesis, references[0]);
-        for (let i = 1; i < references.length; i++) fewest = Math.min(fewest, countEdits(hypothesis, references[i]));
-        return [fewest, meanLength];
+        const edits = references.map((reference) => countEdits(hypothesis, reference, tercomDistance));
+        return [Math.min(...edits), meanLength];
       };
     },
     value,
