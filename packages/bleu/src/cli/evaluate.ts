@@ -3,7 +3,7 @@ import type { SignatureContext } from '../signature.js';
 import { confidenceInterval, pairedBootstrap, type Interval } from '../significance/bootstrap.js';
 import { pairedRandomization } from '../significance/randomization.js';
 import { systemStatistics, type Statistics } from '../statistics.js';
-import type { TestSet } from './inputs.js';
+import type { TestSet, Text } from './inputs.js';
 import type { Sampling } from './plan.js';
 
 export type Outcome = Score & Partial<Interval> & { pValue?: number };
@@ -16,8 +16,8 @@ export interface Column {
 }
 
 function statisticsOf(metric: Metric, { systems, references }: TestSet): Statistics[] {
-  const outputs = systems.map(({ lines }) => lines);
-  return systemStatistics(metric, outputs, references);
+  const linesOf = ({ lines }: Text) => lines;
+  return systemStatistics(metric, systems.map(linesOf), references.map(linesOf));
 }
 
 function resample(metric: Metric, systems: Statistics[], sampling: Sampling): Partial<Outcome>[] {

@@ -11,7 +11,7 @@ export interface Text {
 }
 
 export interface TestSet {
-  references: string[][];
+  references: Text[];
   systems: Text[];
 }
 
@@ -36,9 +36,11 @@ function splitColumns({ name, lines }: Text, count: number, cure: string): strin
     const fields = line.split('\t').map(trimEnd);
     while (fields.length > count && fields.at(-1) === '') fields.pop();
     if (fields.length === count) return fields;
-    throw badInput(
-      `${name}, line ${i + 1}: ${fields.length} tab-separated fields where ${count} were expected; ${cure}.`,
-    );
+    const problem =
+      trimEnd(line) === ''
+        ? `it is blank, where ${count} tab-separated fields were expected; remove it`
+        : `the number of tab-separated fields is ${fields.length}, not ${count}; ${cure}`;
+    throw badInput(`${name}, line ${i + 1}: ${problem}.`);
   });
   return rows[0].map((_, column) => rows.map((fields) => fields[column]));
 }
@@ -104,5 +106,5 @@ export async function readTestSet(referencePaths: string[], options: Options): P
     const cure = cureForLengths(odd, first, references.length);
     throw badInput(`The lengths differ: ${lineCount(odd)} but ${lineCount(first)}; ${cure}.`);
   }
-  return { references: references.map(({ lines }) => lines), systems };
+  return { references, systems };
 }

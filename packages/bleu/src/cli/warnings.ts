@@ -1,6 +1,7 @@
 import type { Options } from './flags.js';
 import type { TestSet } from './inputs.js';
 import { chosenMetrics, type Plan } from './plan.js';
+import { textWarnings } from './text-warnings.js';
 
 /** sacreBLEU passes over these in silence. Scripts rely on that, so they are warnings and not errors. */
 function idleFlags(options: Options, plan: Plan, systems: number): string[] {
@@ -36,30 +37,11 @@ function idleFlags(options: Options, plan: Plan, systems: number): string[] {
   });
 }
 
-const TOKENISED_LINES = 100;
-
-function tokenisedSystems(options: Options, { systems }: TestSet): string[] {
-  if (options.force || options.tokenize === 'none' || !chosenMetrics(options).includes('bleu')) return [];
-  return systems
-    .filter(({ lines }) => lines.filter((line) => line.endsWith(' .')).length >= TOKENISED_LINES)
-    .map(
-      ({ name }) =>
-        `${name} looks tokenised, so its BLEU is not comparable with others; detokenise it, or add --force.`,
-    );
-}
-
-function tabbedReferences(options: Options, { references }: TestSet): string[] {
-  if (options['num-refs'] !== undefined || !references.some((lines) => lines.every((line) => line.includes('\t'))))
-    return [];
-  return ['Every line of a reference file has a tab; if its columns are separate references, add --num-refs.'];
-}
-
 /** Everything about a run that is allowed but probably not meant. */
 export function warningsFor(options: Options, plan: Plan, testSet: TestSet): string[] {
   return [
     ...idleFlags(options, plan, testSet.systems.length),
-    ...plan.metrics.flatMap((metric) => metric.warning?.(testSet.references[0]) ?? []),
-    ...tokenisedSystems(options, testSet),
-    ...tabbedReferences(options, testSet),
+    ...plan.metrics.flatMap((metric) => metric.warning?.(testSet.references[0].lines) ?? []),
+    ...textWarnings(options, testSet),
   ];
 }
