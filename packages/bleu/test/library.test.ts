@@ -184,6 +184,13 @@ describe('one very long line', () => {
     expect(sentenceRibes('a '.repeat(length), ['a '.repeat(length)]).score).toBeCloseTo(100 * (2 / length) ** 0.25, 10);
   });
 
+  it('is tokenised up to the limit, and refused past it', () => {
+    for (const unit of ['--', '1,']) {
+      expect(corpusBleu([`${unit.repeat(999_000)}1`], [['a']]).hypothesisLength).toBe(1);
+      expect(() => corpusBleu([unit.repeat(1_000_001)], [['a']])).toThrow(/Line 1: .* more than 2000000 characters/);
+    }
+  });
+
   it.each([corpusTer, corpusRibes])('is refused past the limit (%#)', (score) => {
     expect(() => score(['a', 'a '.repeat(200_001)], [['a', 'a']])).toThrow(/Line 2: .* at most 200000 words a line/);
   });

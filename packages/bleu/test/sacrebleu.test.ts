@@ -39,7 +39,8 @@ describe.runIf(hasPython())('no difference from sacreBLEU', () => {
   it('in the tokens of every short string of digits and marks', async () => {
     const strings = (length: number): string[] =>
       length === 0 ? [''] : ['', ...strings(length - 1).flatMap((rest) => [...'a1.,-! '].map((first) => first + rest))];
-    await expectSameTokens(['13a', 'intl', 'zh'], strings(5));
+    const runs = ['', 'a', '1'].flatMap((edge) => [4, 5, 6, 7].map((length) => edge + '.'.repeat(length)));
+    await expectSameTokens(['13a', 'intl', 'zh'], [...strings(5), ...runs, ...runs.map((run) => `${run}1`)]);
   });
 
   it('in the tokens around every character of the basic plane', async () => {

@@ -1,5 +1,5 @@
 import { splitWords, trimEnd } from '../python-text.js';
-import { separateStops, separateSymbols, unescapeXml } from './mteval.js';
+import { splitAtPunctuation, SYMBOLS, unescapeXml } from './mteval.js';
 
 export interface TercomOptions {
   /** Sets off punctuation and the possessive 's, and reads XML's escapes. */
@@ -14,10 +14,11 @@ export interface TercomOptions {
 /** Runs of kana stay whole, as in tercom and sacreBLEU. */
 const IDEOGRAPH = /[\u2e80-\u2eff\u31c0-\u31ef\u3200-\u4dbf\u4e00-\u9fff\uf900-\ufaff\ufe30-\ufe4f]/g;
 const ASIAN_PUNCTUATION = /[、。〈-】〔-〟｡-･・．，？：；！＂（）]/g;
+const POSSESSIVE = new RegExp(`'s(?=[ ${SYMBOLS}])`, 'g');
 
 function normalize(line: string, asian?: boolean): string {
   const joined = unescapeXml(line.replaceAll('\n-', '').replaceAll('\n', ' '));
-  const text = separateStops(separateSymbols(` ${joined} `).replaceAll("'s ", " 's "));
+  const text = splitAtPunctuation(` ${joined} `.replace(POSSESSIVE, " 's")).join(' ');
   return asian ? text.replace(IDEOGRAPH, ' $& ').replace(ASIAN_PUNCTUATION, ' $& ') : text;
 }
 
