@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type Options } from 'tsup';
+
+const repository = fileURLToPath(new URL('..', import.meta.url));
 
 /** The build that every package shares. Its dependencies stay imports; `@honyaku/common` is copied in. */
 export function packageBuild(options: Options = {}) {
@@ -7,8 +10,9 @@ export function packageBuild(options: Options = {}) {
     entry: ['src/index.ts'],
     format: 'esm',
     target: 'node20',
-    tsconfig: fileURLToPath(new URL('../tsconfig.base.json', import.meta.url)),
-    dts: true,
+    tsconfig: join(repository, 'tsconfig.base.json'),
+    // tsup would look for the workspace's paths from the package's folder. `npm run typecheck` does the checking.
+    dts: { compilerOptions: { baseUrl: repository, noCheck: true } },
     clean: true,
     silent: true,
     removeNodeProtocol: false,

@@ -5,7 +5,7 @@ export { z } from 'zod';
 export type { Model, Network, TechniqueUse } from './model/network.js';
 export { presets, type Preset, type Shape } from './model/shape.js';
 export { parseOptions } from './parse-options.js';
-export type { SearchOptions } from './search/options.js';
+export { searchSchema, type SearchOptions } from './search/options.js';
 export { ModelScorer } from './search/scorer.js';
 export { ModelTranslator } from './search/translator.js';
 export { loadModel, saveModel } from './storage/model-folder.js';

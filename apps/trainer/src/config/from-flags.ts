@@ -1,0 +1,36 @@
+import { HonyakuError } from '@honyaku/common';
+import { Option } from 'commander';
+import type { Flag, FlagValues } from '../flags.js';
+
+export type Tree = Record<string, unknown>;
+
+export const isTree = (value: unknown): value is Tree =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** A copy of `tree` with a value at a dotted key. */
+export function withKey(tree: Tree, key: string, value: unknown): Tree {
+  const [first, ...rest] = key.split('.');
+  if (rest.length === 0) return { ...tree, [first]: value };
+  const inner = tree[first] ?? {};
+  if (isTree(inner)) return { ...tree, [first]: withKey(inner, rest.join('.'), value) };
+  throw new HonyakuError(
+    'option',
+    `"${first}" is a list or a single value, with no key "${rest[0]}"; edit it in the YAML file.`,
+  );
+}
+
+/** Lays the given flags over `base`, each at its key. */
+export function applyFlags(flags: Flag[], values: FlagValues, base: Tree = {}): Tree {
+  return flags.reduce((tree, { flag, key, type }) => {
+    const value = values[new Option(flag).attributeName()];
+    if (value === undefined) return tree;
+    // What is not a number stays text, for the schema to refuse.
+    const isNumber = type === 'number' && value !== '' && !Number.isNaN(Number(value));
+    return withKey(tree, key, isNumber ? Number(value) : value);
+  }, base);
+}
+
+export function flagFor(flags: Flag[], key: string): string | undefined {
+  const found = flags.find((flag) => flag.key === key);
+  return found && new Option(found.flag).long;
+}
