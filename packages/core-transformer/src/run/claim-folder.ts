@@ -32,7 +32,7 @@ export async function claimFolder(out: string): Promise<FileHandle> {
       'training',
       `${out} already holds "${taken}", which training would replace; ${CHOOSE_ANOTHER}.`,
     );
-  // A native module, which those who only translate need not load.
+  // A native module, which those who only translate need not load. Its version is pinned: 1.6.0 crashes Node 20.
   const { tryLock } = await import('fs-native-extensions');
   const lock = await onFile('write', out, async () => {
     await mkdir(join(out, TRAINING), { recursive: true });

@@ -33,7 +33,7 @@ export class BeamCache {
   private tensors: HostTensors;
   private slots = 0;
   private steps = 0;
-  /** `[sentence, 1, row, slots + rows]`: the past, then the rows of the step being run. */
+  /** Hides all but each row's ancestors, `[sentence, 1, row, slot]`. */
   private bias: HostTensor = { data: new Float32Array(0), shape: [0, 1, 0, 0] };
 
   constructor(
@@ -73,15 +73,19 @@ export class BeamCache {
 
   private inheritAncestors({ kept, parents }: DecoderStep): HostTensor {
     const { rows, slots, steps, bias: earlier } = this;
-    const data = new Float32Array(parents.length * (slots + rows)).fill(HIDDEN);
-    parents.forEach((parent, index) => {
-      const start = index * (slots + rows);
-      data[start + slots + (index % rows)] = 0;
-      if (steps === 0) return;
-      const from = (kept[Math.floor(index / rows)] * rows + parent) * earlier.shape[3];
-      data.set(earlier.data.subarray(from, from + (steps - 1) * rows), start);
-      data[start + (steps - 1) * rows + parent] = 0;
-    });
-    return { data, shape: [kept.length, 1, rows, slots + rows], axes: ['sentences', undefined, undefined, 'visible'] };
+    const data = new Float32Array(parents.length * slots).fill(HIDDEN);
+    for (let index = 0; steps > 0 && index < parents.length; index++) {
+      const from = (kept[Math.floor(index / rows)] * rows + parents[index]) * earlier.shape[3];
+      data.set(earlier.data.subarray(from, from + (steps - 1) * rows), index * slots);
+      data[index * slots + (steps - 1) * rows + parents[index]] = 0;
+    }
+    return { data, shape: [kept.length, 1, rows, slots], axes: ['sentences', undefined, undefined, 'slots'] };
   }
+}
+
+/** Among the rows of the step being run, each sees only itself, `[sentence, 1, row, row]`. */
+export function ownRowBias(sentences: number, rows: number): HostTensor {
+  const isOwn = (cell: number) => Math.floor(cell / rows) % rows === cell % rows;
+  const data = new Float32Array(sentences * rows * rows).map((_, cell) => (isOwn(cell) ? 0 : HIDDEN));
+  return { data, shape: [sentences, 1, rows, rows], axes: ['sentences'] };
 }

@@ -7,7 +7,7 @@ import type { Model } from '../model/network.js';
 import { projectMemory } from '../network/attention.js';
 import type { Forward } from '../network/forward.js';
 import { runStack } from '../network/stack.js';
-import { BeamCache, keepSentences } from './beam-cache.js';
+import { BeamCache, keepSentences, ownRowBias } from './beam-cache.js';
 import { inferenceProgram, PADDING } from './inference.js';
 import type { Decoder } from './search.js';
 
@@ -50,9 +50,10 @@ export class TransformerDecoder {
   /** One step, in which a sentence's rows stand where training has its positions. */
   private nextTokens(forward: Forward, inputs: Tensors): Tensors {
     const fresh: Tensors = {};
+    const visible = concat([inputs.ancestry, inputs.ownRow], 3);
     const output = runStack(forward.site(this.pass.name), (site, rows) => {
       const { block, layer, layout } = site;
-      const own = block === 'self' ? projectMemory(site, rows, layout, inputs.ancestry) : undefined;
+      const own = block === 'self' ? projectMemory(site, rows, layout, visible) : undefined;
       const [keys, values] = PARTS.map((part) => {
         const name = cacheName(block, layer, part);
         if (!own) return inputs[name];
@@ -89,7 +90,7 @@ export class TransformerDecoder {
       ...input,
       axes: input.axes?.map((axis) => (axis === `${pass.name}/length` ? undefined : axis)),
     }));
-    return { ...layout, ...featureInputs(model.network, pass, examples, counts) };
+    return { ...layout, ...featureInputs(model.network, pass, examples, counts), ownRow: ownRowBias(examples.length, rows) };
   }
 
   async start(batch: Example[]): Promise<Decoder> {
