@@ -61,6 +61,7 @@ describe.runIf(hasData())('published scores', () => {
   });
 
   // sacreBLEU needs minutes for every line, so by default each system gives a different share of its lines.
+  // Japanese by characters is slower still, and gives a quarter as many.
   const stride = process.env.HONYAKU_EVERY_LINE ? 1 : 16;
   it.runIf(hasPython()).each([
     ['ja-en', ['A.en'], {}, stride],
