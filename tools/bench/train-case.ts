@@ -1,0 +1,49 @@
+import type { ParallelRecord } from '@honyaku/corpus';
+import { BatchStream } from '../../packages/core-transformer/src/data/batch-stream.js';
+import { EncodedCorpus } from '../../packages/core-transformer/src/data/encoded-corpus.js';
+import type { Example } from '../../packages/core-transformer/src/data/example.js';
+import { createNetwork } from '../../packages/core-transformer/src/model/network.js';
+import { initialWeights } from '../../packages/core-transformer/src/model/parameters.js';
+import { presets, type Preset } from '../../packages/core-transformer/src/model/shape.js';
+import { Stepper, type StepOptions } from '../../packages/core-transformer/src/training/stepper.js';
+import { learnBpe } from '@honyaku/subword';
+
+export const RATE = 1e-3;
+export const stepOptions: StepOptions = {
+  optimizer: 'adamw',
+  weightDecay: 0.01,
+  clip: 1,
+  dropout: 0.1,
+  attentionDropout: 0,
+  labelSmoothing: 0.1,
+  seed: 1,
+};
+
+/** A model and its first batches, made as training makes them. */
+export function prepareCase(records: ParallelRecord[], preset: Preset, vocabulary: number, batchCount: number) {
+  const tokenizer = learnBpe(records.flatMap(({ source, target }) => [source, target]), { size: vocabulary });
+  const network = createNetwork({ shape: presets[preset], tokenizers: { source: tokenizer, target: tokenizer } });
+  const corpus = new EncodedCorpus(records, network.tokenizers, 256);
+  const stream = new BatchStream(network, corpus, { batchTokens: 2048, seed: 1 }, { epoch: 0, batch: 0 });
+  const batches = Array.from({ length: batchCount }, () => stream.next(0));
+  return { network, weights: initialWeights(network.parameters, 1), batches };
+}
+
+export const targetTokens = (batches: Example[][]) =>
+  batches.flat().reduce((total, { sequences }) => total + sequences.target.length + 1, 0);
+
+/** Trains on whichever batches it is given next, and returns the seconds. */
+export function timedSteps({ network, weights }: ReturnType<typeof prepareCase>, options: StepOptions) {
+  const stepper = new Stepper(network, options);
+  let learner = stepper.start(weights);
+  let step = 0;
+  const time = async (batches: Example[][]) => {
+    const began = performance.now();
+    for (const batch of batches) {
+      step++;
+      learner = (await stepper.step(learner, [batch], { step, update: step, progress: 0, rate: RATE })).learner!;
+    }
+    return (performance.now() - began) / 1000;
+  };
+  return { time, dispose: () => stepper.dispose() };
+}

@@ -1,0 +1,75 @@
+import { spawn } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { writeSafetensors } from '../../packages/core-transformer/src/storage/safetensors.js';
+import { python, repository } from '../test-support.js';
+import { corpora } from './corpora.js';
+import { median, type Benchmark } from './table.js';
+import { prepareCase, RATE, stepOptions, targetTokens, timedSteps } from './train-case.js';
+
+const WARM_UP = 3;
+const ROUNDS = 5;
+const cases = [
+  { corpus: 'tanaka', preset: 'tiny', vocabulary: 4000, stepsInRound: 8 },
+  { corpus: 'kyoto', preset: 'tiny', vocabulary: 8000, stepsInRound: 6 },
+  { corpus: 'tanaka', preset: 'small', vocabulary: 4000, stepsInRound: 4 },
+  { corpus: 'kyoto', preset: 'small', vocabulary: 8000, stepsInRound: 4 },
+] as const;
+
+/** Without these, glibc returns PyTorch's large tensors to the system at every step, and it runs slower. */
+const keepMemory = { MALLOC_MMAP_THRESHOLD_: `${2 ** 30}`, MALLOC_TRIM_THRESHOLD_: `${2 ** 32}` };
+
+function startPeer(job: object) {
+  const script = join(repository, 'tools/peers/torch_train.py');
+  const child = spawn(python, [script], { env: { ...process.env, ...keepMemory }, stdio: ['pipe', 'pipe', 'inherit'] });
+  const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
+  child.stdin.write(`${JSON.stringify(job)}\n`);
+  const time = async (indices: number[]) => {
+    child.stdin.write(`${JSON.stringify(indices)}\n`);
+    return Number((await answers.next()).value);
+  };
+  return { time, dispose: () => child.stdin.end() };
+}
+
+async function measure({ corpus, preset, vocabulary, stepsInRound }: (typeof cases)[number], folder: string) {
+  const prepared = prepareCase(await corpora[corpus](), preset, vocabulary, WARM_UP + ROUNDS * stepsInRound);
+  const { network, batches } = prepared;
+  const weights = join(folder, 'weights.safetensors');
+  await writeSafetensors(weights, prepared.weights);
+  const asLists = batches.map((batch) =>
+    batch.map(({ sequences }) => ({ source: Array.from(sequences.source), target: Array.from(sequences.target) })),
+  );
+  const job = { ...stepOptions, rate: RATE, weights, shape: network.shape, threads: availableParallelism() };
+  const peer = startPeer({ ...job, batches: asLists });
+  const ours = timedSteps(prepared, stepOptions);
+  const round = async (start: number, count: number) => {
+    const taken = batches.slice(start, start + count);
+    const tokens = targetTokens(taken);
+    return { ours: tokens / (await ours.time(taken)), peer: tokens / (await peer.time(taken.map((_, i) => start + i))) };
+  };
+  await round(0, WARM_UP);
+  const rounds = [];
+  for (let index = 0; index < ROUNDS; index++) rounds.push(await round(WARM_UP + index * stepsInRound, stepsInRound));
+  peer.dispose();
+  await ours.dispose();
+  return {
+    ratio: median(rounds.map(({ ours, peer }) => ours / peer)),
+    'our tokens/s': median(rounds.map(({ ours }) => ours)),
+    'peer tokens/s': median(rounds.map(({ peer }) => peer)),
+  };
+}
+
+/** Whole training steps with AdamW and dropout: the same weights and batches on both sides, in alternating rounds. */
+export const benchmark: Benchmark = async function* (filter) {
+  const folder = mkdtempSync(join(tmpdir(), 'honyaku-bench-'));
+  try {
+    for (const each of cases) {
+      const name = `${each.preset}, ${each.corpus}`;
+      if (filter.every((word) => name.includes(word))) yield { case: name, peer: 'PyTorch', ...(await measure(each, folder)) };
+    }
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+};
