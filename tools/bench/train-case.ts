@@ -1,12 +1,13 @@
+import { Random } from '@honyaku/common';
 import type { ParallelRecord } from '@honyaku/corpus';
-import { BatchStream } from '../../packages/core-transformer/src/data/batch-stream.js';
-import { EncodedCorpus } from '../../packages/core-transformer/src/data/encoded-corpus.js';
-import type { Example } from '../../packages/core-transformer/src/data/example.js';
+import { learnBpe } from '@honyaku/subword';
+import { shuffledBatches } from '../../packages/core-transformer/src/data/batcher.js';
+import { plainExample, type Example } from '../../packages/core-transformer/src/data/example.js';
+import { encodePair } from '../../packages/core-transformer/src/data/pair-format.js';
 import { createNetwork } from '../../packages/core-transformer/src/model/network.js';
 import { initialWeights } from '../../packages/core-transformer/src/model/parameters.js';
 import { presets, type Preset } from '../../packages/core-transformer/src/model/shape.js';
 import { Stepper, type StepOptions } from '../../packages/core-transformer/src/training/stepper.js';
-import { learnBpe } from '@honyaku/subword';
 
 export const RATE = 1e-3;
 export const stepOptions: StepOptions = {
@@ -21,11 +22,17 @@ export const stepOptions: StepOptions = {
 
 /** A model and its first batches, made as training makes them. */
 export function prepareCase(records: ParallelRecord[], preset: Preset, vocabulary: number, batchCount: number) {
-  const tokenizer = learnBpe(records.flatMap(({ source, target }) => [source, target]), { size: vocabulary });
+  const tokenizer = learnBpe(
+    records.flatMap(({ source, target }) => [source, target]),
+    { size: vocabulary },
+  );
   const network = createNetwork({ shape: presets[preset], tokenizers: { source: tokenizer, target: tokenizer } });
-  const corpus = new EncodedCorpus(records, network.tokenizers, 256);
-  const stream = new BatchStream(network, corpus, { batchTokens: 2048, seed: 1 }, { epoch: 0, batch: 0 });
-  const batches = Array.from({ length: batchCount }, () => stream.next(0));
+  const pairs = records
+    .map((record) => encodePair(record, network.tokenizers))
+    .filter((pair) => Object.values(pair).every(({ length }) => length > 0 && length <= 256));
+  const rows = (['source', 'target'] as const).map((side) => pairs.map((pair) => pair[side].length + 1));
+  const chosen = shuffledBatches(rows, 2048, new Random(1)).slice(0, batchCount);
+  const batches = chosen.map((batch) => batch.map((index) => plainExample(pairs[index])));
   return { network, weights: initialWeights(network.parameters, 1), batches };
 }
 

@@ -47,7 +47,10 @@ async function measure({ corpus, preset, vocabulary, stepsInRound }: (typeof cas
   const round = async (start: number, count: number) => {
     const taken = batches.slice(start, start + count);
     const tokens = targetTokens(taken);
-    return { ours: tokens / (await ours.time(taken)), peer: tokens / (await peer.time(taken.map((_, i) => start + i))) };
+    return {
+      ours: tokens / (await ours.time(taken)),
+      peer: tokens / (await peer.time(taken.map((_, i) => start + i))),
+    };
   };
   await round(0, WARM_UP);
   const rounds = [];
@@ -67,7 +70,8 @@ export const benchmark: Benchmark = async function* (filter) {
   try {
     for (const each of cases) {
       const name = `${each.preset}, ${each.corpus}`;
-      if (filter.every((word) => name.includes(word))) yield { case: name, peer: 'PyTorch', ...(await measure(each, folder)) };
+      if (filter.every((word) => name.includes(word)))
+        yield { case: name, peer: 'PyTorch', ...(await measure(each, folder)) };
     }
   } finally {
     rmSync(folder, { recursive: true });

@@ -16,6 +16,7 @@ def optimizers(model, job):
         return [model.adamw(job["rate"], job["weightDecay"])]
     matrices = [name for name, weight in model.weights.items() if weight.dim() == 2 and "embedding" not in name]
     options = {"lr": job["rate"], "weight_decay": job["weightDecay"], "adjust_lr_fn": "match_rms_adamw"}
+    options |= {"momentum": job["muon"]["momentum"], "ns_steps": job["muon"]["rounds"]}
     others = [name for name in model.weights if name not in matrices]
     muon = torch.optim.Muon([model.weights[name] for name in matrices], **options)
     return [muon, model.adamw(job["rate"], job["weightDecay"], others)]

@@ -29,6 +29,7 @@ export const trainFlags: Flag[] = [
   text('--out <folder>', 'out', 'where the model, its checkpoint and its metrics go'),
   text('--languages <pair>', 'languages', 'such as ja-en'),
   text('--from <model>', 'from', 'fine-tune this model'),
+  text('--cache <folder>', 'cache', "for encoded corpora (default: $HONYAKU_CACHE, or the user's cache folder)"),
   text('--preset <name>', 'model.preset', 'tiny, small or base (default: to suit the corpus and the limits)'),
   number('--vocabulary-size', 'vocabulary.size', 'subword pieces (default: to suit the corpus)'),
   number('--max-minutes', 'training.maxMinutes', 'fit the whole run into this time'),

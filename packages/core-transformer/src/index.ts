@@ -2,6 +2,7 @@ export { HonyakuError, isHonyakuError } from '@honyaku/common';
 export { z } from 'zod';
 
 // Using and training models.
+export type { TrainingData } from './data/training-set.js';
 export type { Model, Network, TechniqueUse } from './model/network.js';
 export { presets, type Preset, type Shape } from './model/shape.js';
 export { parseOptions } from './parse-options.js';
@@ -9,9 +10,10 @@ export { searchSchema, type SearchOptions } from './search/options.js';
 export { ModelScorer } from './search/scorer.js';
 export { ModelTranslator } from './search/translator.js';
 export { loadModel, saveModel } from './storage/model-folder.js';
+export { StepCache } from './storage/step-cache.js';
 export type { TrainingEvent, TrainingResult } from './training/events.js';
 export { trainingSchema, type Plan, type TrainingOptions } from './training/options.js';
-export { train, type TrainingContext, type TrainingData } from './training/train.js';
+export { train, type TrainingContext } from './training/train.js';
 export type { DevScores, Validation } from './training/validation.js';
 
 // Writing plug-ins.

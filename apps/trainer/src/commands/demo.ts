@@ -29,11 +29,12 @@ export async function demoCommand(out?: string): Promise<void> {
   // Without their documents, the sentences can be parted so that no test sentence is trained on.
   const pairs = generateDialogues({ dialogues: 4000, seed: 1 }).map(({ source, target }) => ({ source, target }));
   const { train, dev: test } = holdOut(pairs, { size: 300, seed: 1 });
-  const folder = out ?? (await mkdtemp(join(tmpdir(), 'honyaku-demo-')));
+  const scratch = await mkdtemp(join(tmpdir(), 'honyaku-demo-'));
+  const folder = out ?? join(scratch, 'model');
   try {
-    const { stopped } = await runTraining({ train }, { ...options, out: folder });
+    const { stopped } = await runTraining({ train }, { ...options, out: folder, cache: scratch });
     if (stopped !== 'interrupted') await translateAndScore(folder, test);
   } finally {
-    if (out === undefined) await rm(folder, { recursive: true });
+    await rm(scratch, { recursive: true });
   }
 }

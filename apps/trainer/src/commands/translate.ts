@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { stat } from 'node:fs/promises';
 import { streamLines, type TextInput } from '@honyaku/common/lines';
 import { loadModel, ModelTranslator, parseOptions, searchSchema } from '@honyaku/core-transformer';
 import type { Translation, TranslationRequest } from '@honyaku/corpus';
@@ -7,6 +6,7 @@ import { z } from 'zod';
 import { executionFields } from '../config/execution.js';
 import { applyFlags, flagFor } from '../config/from-flags.js';
 import { executionFlags, translateFlags, type FlagValues } from '../flags.js';
+import { isPipe } from '../is-pipe.js';
 import { loadPlugins } from '../plugins.js';
 
 /** The other keys are the search's. */
@@ -44,8 +44,7 @@ function readFlags(values: FlagValues) {
 async function openInput(path: string): Promise<TextInput> {
   if (path === '-') return { name: 'standard input', bytes: process.stdin };
   // A fault near the end of a file should not wait for the rest to be translated. A pipe can be read only once.
-  const status = await stat(path).catch(() => undefined);
-  if (!status || status.isFile()) for await (const lines of streamLines(path)) void lines;
+  if (!isPipe(path)) for await (const lines of streamLines(path)) void lines;
   return path;
 }
 

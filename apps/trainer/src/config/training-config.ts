@@ -20,7 +20,7 @@ const configSchema = z.strictObject({
   ...executionFields,
 });
 
-const PATH_KEY = /^(out|from|data\.(train(\.\d+)?|dev)\.(source|target))$/;
+const PATH_KEY = /^(out|from|cache|data\.(train(\.\d+)?|dev)\.(source|target))$/;
 
 /** Makes the paths in a YAML file start from its folder, so that it means the same from anywhere. */
 function rebase(value: unknown, folder: string, key = ''): unknown {

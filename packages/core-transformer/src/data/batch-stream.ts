@@ -1,38 +1,57 @@
 import { Random } from '@honyaku/common';
 import type { Network } from '../model/network.js';
-import { epochBatches } from './batcher.js';
+import { shuffledBatches } from './batcher.js';
 import type { EncodedCorpus } from './encoded-corpus.js';
-import { makeExample, type Example } from './example.js';
+import { makeExample, plainExample, type Example } from './example.js';
 
-/** The next batch to train on. Both numbers count from 0. */
+/** The next batch to train on. Each number counts from 0. */
 export interface DataPosition {
   epoch: number;
+  window: number;
   batch: number;
+}
+
+interface Batching {
+  batchTokens: number;
+  seed: number;
+}
+
+/** A window's batches follow from the seed and its place alone, so a resumed run finds the same ones. */
+function loadWindow(corpus: EncodedCorpus, { batchTokens, seed }: Batching, epoch: number, window: number) {
+  const pairs = corpus.readWindow(seed, epoch, window);
+  return { pairs, batches: shuffledBatches(pairs.rows, batchTokens, new Random(seed, 'batches', epoch, window)) };
+}
+
+/** To within a few batches. */
+export function batchesInEpoch(corpus: EncodedCorpus, batching: Batching): number {
+  const { pairs, batches } = loadWindow(corpus, batching, 0, 0);
+  return (batches.length * corpus.summary.pairs) / pairs.rows[0].length;
 }
 
 /** Training batches without end. It moves `position` on, and that is all the state it has. */
 export class BatchStream {
-  private epoch?: { number: number; batches: number[][] };
+  private loaded?: ReturnType<typeof loadWindow>;
 
   constructor(
     private readonly network: Network,
     private readonly corpus: EncodedCorpus,
-    private readonly options: { batchTokens: number; seed: number },
+    private readonly batching: Batching,
     private readonly position: DataPosition,
   ) {}
 
   next(progress: number): Example[] {
-    const { network, corpus, position } = this;
-    const { batchTokens, seed } = this.options;
-    const { epoch, batch } = position;
-    if (this.epoch?.number !== epoch) {
-      this.epoch = { number: epoch, batches: epochBatches(corpus.rows, batchTokens, seed, epoch) };
+    const { network, corpus, batching, position } = this;
+    const { epoch, window, batch } = position;
+    const { pairs, batches } = (this.loaded ??= loadWindow(corpus, batching, epoch, window));
+    if (++position.batch === batches.length) {
+      this.loaded = undefined;
+      Object.assign(position, { batch: 0, window: (window + 1) % corpus.windows });
+      if (position.window === 0) position.epoch++;
     }
-    const { batches } = this.epoch;
-    Object.assign(position, batch + 1 < batches.length ? { batch: batch + 1 } : { epoch: epoch + 1, batch: 0 });
     return batches[batch].map((place) => {
-      const { index, record, sequences } = corpus.pair(place);
-      const training = { index, epoch, progress, random: new Random(seed, 'example', epoch, index) };
+      const { index, record, sequences } = pairs.pair(place);
+      if (!record) return plainExample(sequences);
+      const training = { index, epoch, progress, random: new Random(batching.seed, 'example', epoch, index) };
       return makeExample(network, sequences, { sentence: record, input: 'source', training });
     });
   }

@@ -1,4 +1,4 @@
-import { Random } from '@honyaku/common';
+import type { Random } from '@honyaku/common';
 
 /** Sentences are sorted by length within pools of this many batches: enough for little padding, yet new each epoch. */
 const POOL_BATCHES = 100;
@@ -31,9 +31,8 @@ export function cutBatches(order: Iterable<number>, rows: RowCounts, tokens: num
   return batch.length > 0 ? [...batches, batch] : batches;
 }
 
-/** One epoch's batches, as indices. They follow from the seed and the epoch alone, so a resumed run finds its place. */
-export function epochBatches(rows: RowCounts, tokens: number, seed: number, epoch: number): number[][] {
-  const random = new Random(seed, 'batches', epoch);
+/** Every example once, as batches of indices. */
+export function shuffledBatches(rows: RowCounts, tokens: number, random: Random): number[][] {
   const lengths = Int32Array.from(rows[0], (_, index) => longestSide(rows, index));
   const order = random.shuffle(lengths.map((_, index) => index));
   const meanLength = lengths.reduce((total, length) => total + length, 0) / lengths.length;

@@ -18,6 +18,8 @@ export interface Feature {
   type: 'float' | 'int' | 'position';
 }
 
+export const plainExample = (sequences: Example['sequences']): Example => ({ sequences, prefixes: {}, features: {} });
+
 /** `carried` holds each plug-in's state in the sentence's document. */
 export function makeExample(
   { plugins, tokenizers }: Network,
@@ -25,7 +27,7 @@ export function makeExample(
   occasion: Omit<Occasion, 'tokenizers' | 'carried'>,
   carried: unknown[] = [],
 ): Example {
-  const example: Example = { sequences, prefixes: {}, features: {} };
+  const example = plainExample(sequences);
   plugins.forEach((plugin, i) => plugin.annotate?.(example, { ...occasion, tokenizers, carried: carried[i] }));
   return example;
 }

@@ -25,7 +25,7 @@ export interface Technique<Options = unknown> {
   /** Its part of the configuration schema. The options as given are stored in the model. */
   options: z.ZodType<Options>;
   /** Learns files from the training data, once, before `create`. When fine-tuning, `earlier` is the parent's. */
-  learn?(options: Options, records: readonly ParallelRecord[], earlier?: Files): Files | Promise<Files>;
+  learn?(options: Options, records: AsyncIterable<ParallelRecord>, earlier?: Files): Files | Promise<Files>;
   create(setup: { options: Options; files: Files; shape: Shape; languages?: string }): Plugin;
 }
 

@@ -1,14 +1,10 @@
-import type { ParallelRecord } from '@honyaku/corpus';
+import type { TrainingSet } from '../data/training-set.js';
 import type { Model, TechniqueUse } from '../model/network.js';
 import { bytesOf, sha256 } from '../storage/safetensors.js';
 import type { TrainingOptions } from '../training/options.js';
 
 /** What makes two commands the same run, under names that a user knows. Files count by content, wherever they lie. */
 export type Identity = Record<string, string>;
-
-function* asJson(records: readonly ParallelRecord[]): Generator<string> {
-  for (const { source, target, document, fields } of records) yield JSON.stringify([source, target, document, fields]);
-}
 
 function flatten(value: unknown, path: string): [string, string][] {
   if (value === undefined) return [];
@@ -19,14 +15,14 @@ function flatten(value: unknown, path: string): [string, string][] {
 /** It holds the options as given, not their defaults, so that a release with new defaults still resumes the run. */
 export function identityOf(
   { languages, model, vocabulary, training }: TrainingOptions,
-  data: { train: readonly ParallelRecord[]; dev?: readonly ParallelRecord[] },
+  { hash, devHash }: TrainingSet,
   uses: TechniqueUse[],
   parent?: Model,
 ): Identity {
   const techniques = Object.fromEntries(uses.map(({ technique, options }) => [technique.name, options]));
   const parts = {
-    'the training data': sha256(asJson(data.train)),
-    'the dev data': data.dev && sha256(asJson(data.dev)),
+    'the training data': hash,
+    'the dev data': devHash,
     'the model to fine-tune': parent && sha256(bytesOf(parent.weights)),
     'the plug-ins': Object.keys(techniques).join(),
     languages,

@@ -14,7 +14,7 @@ export const stateSchema = z.strictObject({
   step: natural,
   updates: natural,
   skippedInARow: natural,
-  position: z.strictObject({ epoch: natural, batch: natural }),
+  position: z.strictObject({ epoch: natural, window: natural, batch: natural }),
   progress: z.number(),
   /** The run's clock, which stands still between one start and the next. */
   seconds: z.number(),
@@ -38,7 +38,7 @@ export function firstState(plan: Plan, seconds: number): RunState {
     step: 0,
     updates: 0,
     skippedInARow: 0,
-    position: { epoch: 0, batch: 0 },
+    position: { epoch: 0, window: 0, batch: 0 },
     progress: 0,
     seconds,
     secondsToPrepare: seconds,

@@ -90,7 +90,11 @@ export class TransformerDecoder {
       ...input,
       axes: input.axes?.map((axis) => (axis === `${pass.name}/length` ? undefined : axis)),
     }));
-    return { ...layout, ...featureInputs(model.network, pass, examples, counts), ownRow: ownRowBias(examples.length, rows) };
+    return {
+      ...layout,
+      ...featureInputs(model.network, pass, examples, counts),
+      ownRow: ownRowBias(examples.length, rows),
+    };
   }
 
   async start(batch: Example[]): Promise<Decoder> {

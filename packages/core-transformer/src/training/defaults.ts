@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
-import type { ParallelRecord } from '@honyaku/corpus';
-import { epochBatches } from '../data/batcher.js';
+import { batchesInEpoch } from '../data/batch-stream.js';
 import type { EncodedCorpus } from '../data/encoded-corpus.js';
+import type { TrainingSet } from '../data/training-set.js';
 import type { Network } from '../model/network.js';
 import { countParameters } from '../model/parameters.js';
 import { presets, shapeSchema, type Preset, type Shape } from '../model/shape.js';
@@ -32,10 +32,9 @@ function tokensInTime({ maxMinutes = Infinity }: Training, parameters: number): 
 }
 
 /** The shape and vocabulary size of a new model: as given, or else as the corpus and the limits suggest. */
-export function chooseSize({ model, vocabulary, training }: Settings, records: readonly ParallelRecord[]) {
+export function chooseSize({ model, vocabulary, training }: Settings, { targetBytes, characters }: TrainingSet) {
   const { maxSteps = Infinity, maxEpochs = Infinity, batchTokens = BATCH_TOKENS, accumulate = 1 } = training;
-  const tokens = records.reduce((total, { target }) => total + Buffer.byteLength(target), 0) / BYTES_PER_TOKEN;
-  const characters = records.reduce((total, { source, target }) => total + source.length + target.length, 0);
+  const tokens = targetBytes / BYTES_PER_TOKEN;
   const allowed = Math.min(maxSteps * batchTokens * accumulate, maxEpochs * tokens);
   const suits = ({ corpusTokens, parameters }: (typeof tiers)[number]) =>
     tokens >= corpusTokens &&
@@ -63,9 +62,9 @@ function dropoutFor(epochs: number): number {
 export function choosePlan({ training, from }: Settings, network: Network, corpus: EncodedCorpus): Plan {
   const { width } = network.shape;
   const { batchTokens = BATCH_TOKENS, accumulate = width >= presets.base.width ? 4 : 1 } = training;
-  const stepsPerEpoch = epochBatches(corpus.rows, batchTokens, training.seed, 0).length / accumulate;
+  const stepsPerEpoch = batchesInEpoch(corpus, { batchTokens, seed: training.seed }) / accumulate;
   const maxSteps = stepLimit(training, stepsPerEpoch, from !== undefined);
-  const epochsInTime = tokensInTime(training, countParameters(network.parameters)) / corpus.targetTokens;
+  const epochsInTime = tokensInTime(training, countParameters(network.parameters)) / corpus.summary.targetTokens;
   const rate = (training.optimizer === 'muon' ? 6e-3 : 3e-3) * Math.min(1, presets.tiny.width / width) ** 0.75;
   return {
     ...training,
@@ -76,6 +75,3 @@ export function choosePlan({ training, from }: Settings, network: Network, corpu
     dropout: training.dropout ?? dropoutFor(Math.min(maxSteps / stepsPerEpoch, epochsInTime)),
   };
 }
-
-/** How many pairs to hold out when no dev set is given. */
-export const devSize = (pairs: number) => clamp(Math.round(pairs / 20), 1, 500);

@@ -1,16 +1,13 @@
-import { HonyakuError, Random } from '@honyaku/common';
-import type { ParallelRecord } from '@honyaku/corpus';
-import { learnBpe, type Tokenizer } from '@honyaku/subword';
-import type { Side } from '../model/architecture.js';
+import { HonyakuError } from '@honyaku/common';
+import type { TrainingSet } from '../data/training-set.js';
 import { createNetwork, techniqueOptions, type Model, type Network, type TechniqueUse } from '../model/network.js';
 import { initialWeights, type Weights } from '../model/parameters.js';
-import type { Technique, Tokenizers } from '../model/plugin.js';
+import type { Technique } from '../model/plugin.js';
 import { closestName } from '../parse-options.js';
+import type { StepCache } from '../storage/step-cache.js';
 import { chooseSize } from './defaults.js';
 import type { Settings } from './options.js';
-
-/** A vocabulary is learned from a sample of about this much text, since more hardly changes it. */
-const SAMPLE_CHARACTERS = 12e6;
+import { learnTokenizers } from './vocabulary.js';
 
 /** Pairs each plug-in with its options: those given, or else those of the model being fine-tuned. */
 export function techniqueUses(settings: Settings, supplied: readonly Technique[], parent?: Model): TechniqueUse[] {
@@ -30,21 +27,6 @@ export function techniqueUses(settings: Settings, supplied: readonly Technique[]
   });
 }
 
-function learnTokenizers(records: readonly ParallelRecord[], size: number, shared: boolean): Tokenizers {
-  const learn = (sides: Side[]): Tokenizer => {
-    const texts = sides.flatMap((side) => records.map((record) => record[side].trim()));
-    const share = SAMPLE_CHARACTERS / texts.reduce((total, text) => total + text.length, 0);
-    const random = new Random('vocabulary sample');
-    return learnBpe(
-      texts.filter(() => random.uniform() < share),
-      { size },
-    );
-  };
-  if (!shared) return { source: learn(['source']), target: learn(['target']) };
-  const tokenizer = learn(['source', 'target']);
-  return { source: tokenizer, target: tokenizer };
-}
-
 /** The parent's weights where it has them. New parameters, and the rows of new reserved tokens, start fresh. */
 function inherit(fresh: Weights, parent: Weights): Weights {
   for (const [name, { data, shape }] of Object.entries(parent)) {
@@ -61,19 +43,20 @@ function inherit(fresh: Weights, parent: Weights): Weights {
 /** The network and first weights of a run. */
 export async function newModel(
   settings: Settings,
-  records: readonly ParallelRecord[],
+  set: TrainingSet,
   uses: TechniqueUse[],
+  cache: StepCache,
   parent?: Model,
 ): Promise<{ network: Network; weights: Weights }> {
   const techniques: TechniqueUse[] = [];
   for (const use of uses) {
-    techniques.push({ ...use, files: await use.technique.learn?.(techniqueOptions(use), records, use.files) });
+    techniques.push({ ...use, files: await use.technique.learn?.(techniqueOptions(use), set.train, use.files) });
   }
-  const fromScratch = () => {
-    const { shape, vocabularySize } = chooseSize(settings, records);
-    return { shape, tokenizers: learnTokenizers(records, vocabularySize, settings.vocabulary.shared ?? true) };
+  const fromScratch = async () => {
+    const { shape, vocabularySize } = chooseSize(settings, set);
+    return { shape, tokenizers: await learnTokenizers(set, vocabularySize, settings.vocabulary.shared ?? true, cache) };
   };
-  const { shape, tokenizers } = parent?.network ?? fromScratch();
+  const { shape, tokenizers } = parent?.network ?? (await fromScratch());
   const languages = settings.languages ?? parent?.network.languages;
   const network = createNetwork({ shape, tokenizers, languages, techniques });
   return {

@@ -42,6 +42,8 @@ export const trainingSchema = z.strictObject({
   out: z.string().min(1),
   /** A model folder to fine-tune. */
   from: z.string().min(1).optional(),
+  /** The folder of the step cache, which keeps vocabularies and encoded corpora for later runs. */
+  cache: z.string().min(1).optional(),
   languages: languagesSchema.optional(),
   model: z
     .strictObject({ preset: z.enum(['tiny', 'small', 'base']), ...shapeFields })

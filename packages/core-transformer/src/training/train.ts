@@ -1,29 +1,22 @@
 import { HonyakuError } from '@honyaku/common';
-import { holdOut, type ParallelRecord } from '@honyaku/corpus';
-import { mapValues, type Execution } from '@honyaku/engine';
+import type { Execution } from '@honyaku/engine';
+import envPaths from 'env-paths';
 import { BatchStream } from '../data/batch-stream.js';
-import { EncodedCorpus, isBlank } from '../data/encoded-corpus.js';
-import type { Model, TechniqueUse } from '../model/network.js';
+import { openTrainingSet, type TrainingData } from '../data/training-set.js';
 import { countParameters } from '../model/parameters.js';
 import type { Technique } from '../model/plugin.js';
 import { parseOptions } from '../parse-options.js';
 import { identityOf } from '../run/identity.js';
 import { RunFolder } from '../run/run-folder.js';
-import { firstState } from '../run/state.js';
-import { loadDefinition, loadModel, saveDefinition, type Definition } from '../storage/model-folder.js';
-import { choosePlan, devSize } from './defaults.js';
+import { loadModel, saveDefinition } from '../storage/model-folder.js';
+import { StepCache } from '../storage/step-cache.js';
 import type { Report, TrainingResult } from './events.js';
 import { TrainingLoop } from './loop.js';
-import { newModel, techniqueUses } from './new-model.js';
+import { techniqueUses } from './new-model.js';
 import { trainingSchema, type Settings, type TrainingOptions } from './options.js';
+import { resume, startAfresh, type Job, type Start } from './start.js';
 import { Stepper } from './stepper.js';
 import { Validator } from './validation.js';
-
-export interface TrainingData {
-  train: readonly ParallelRecord[];
-  /** Without it, some of `train` is held out. */
-  dev?: readonly ParallelRecord[];
-}
 
 /** How a run is carried out. None of it but the plug-ins changes the model. */
 export interface TrainingContext extends Execution {
@@ -36,19 +29,6 @@ export interface TrainingContext extends Execution {
   startedAt?: number;
 }
 
-interface Job {
-  settings: Settings;
-  data: Required<TrainingData>;
-  uses: TechniqueUse[];
-  parent?: Model;
-  notices: string[];
-  context: TrainingContext;
-  /** Seconds since this start. */
-  elapsed: () => number;
-}
-
-const pairs = (count: number) => `${count.toLocaleString('en')} ${count === 1 ? 'pair' : 'pairs'}`;
-
 async function loadParent({ from, model, vocabulary }: Settings, techniques: readonly Technique[]) {
   if (from === undefined) return undefined;
   if (Object.keys({ ...model, ...vocabulary }).length > 0) {
@@ -58,74 +38,45 @@ async function loadParent({ from, model, vocabulary }: Settings, techniques: rea
   return loadModel(from, { techniques });
 }
 
-function withDevSet({ train, dev }: TrainingData, notices: string[]): Job['data'] {
-  if (train.every(isBlank)) {
-    throw new HonyakuError('input', 'No training pair has text on both sides; put one sentence on each line.');
-  }
-  if (dev) return { train, dev };
-  const usable = train.filter((record) => !isBlank(record));
-  // Its seed is fixed, so that runs which differ in theirs are measured on the same sentences.
-  const held = new Set(holdOut(usable, { size: devSize(usable.length), seed: 1 }).dev);
-  notices.push(`No dev set was given, so training holds out ${pairs(held.size)} for validation.`);
-  return { train: train.filter((record) => !held.has(record)), dev: [...held] };
-}
-
-async function startAfresh({ settings, data, uses, parent, elapsed }: Job) {
-  const { network, weights } = await newModel(settings, data.train, uses, parent);
-  const corpus = new EncodedCorpus(data.train, network.tokenizers, settings.training.maxLength);
-  // A fine-tuned model still knows the lengths that its parent learned.
-  const lengths = mapValues(corpus.lengths, (own, side) =>
-    mapValues(own, (length, kind) => Math.max(length, parent?.lengths[side as 'source'][kind as 'usual'] ?? 0)),
-  ) as Definition['lengths'];
-  const state = firstState(choosePlan(settings, network, corpus), elapsed());
-  return { definition: { network, lengths }, corpus, state, weights, learner: undefined };
-}
-
-async function resume({ data, context }: Job, folder: RunFolder) {
-  const definition = await loadDefinition(folder.out, context.techniques ?? []);
-  const { learner, state } = await folder.loadCheckpoint(definition.network);
-  const corpus = new EncodedCorpus(data.train, definition.network.tokenizers, state.plan.maxLength);
-  return { definition, corpus, state, weights: learner.weights, learner };
-}
-
-function skippedNotices({ skipped: { blank, long } }: EncodedCorpus, maxLength: number): string[] {
-  const tooLong = `of more than ${maxLength} tokens on a side; raise training.maxLength to keep them`;
-  return [
-    ...(blank > 0 ? [`Training leaves out ${pairs(blank)} with a blank side.`] : []),
-    ...(long > 0 ? [`Training leaves out ${pairs(long)} ${tooLong}.`] : []),
-  ];
-}
-
-async function runIn(folder: RunFolder, job: Job): Promise<TrainingResult> {
-  const { data, context, settings, elapsed } = job;
-  const { definition, corpus, state, ...start } = await (folder.resumable ? resume(job, folder) : startAfresh(job));
-  const { network } = definition;
+function announce({ set }: Job, { definition: { network }, corpus, state }: Start, report: Report): void {
   const { plan, step } = state;
-  const validator = new Validator(network, data.dev, plan.maxLength, context);
-  const stepper = new Stepper(network, plan, context);
-  const learner = start.learner ?? stepper.start(start.weights);
+  const { skipped, pairs } = corpus.summary;
+  const notice = (count: number, message: (pairs: string) => string) => {
+    if (count > 0)
+      report({ type: 'notice', message: message(`${count.toLocaleString('en')} pair${count > 1 ? 's' : ''}`) });
+  };
+  notice(set.devHash ? 0 : set.dev.length, (pairs) => `No dev set was given, so training holds out ${pairs}.`);
+  notice(skipped.blank, (pairs) => `Training leaves out ${pairs} with a blank side.`);
+  const tooLong = `of more than ${plan.maxLength} tokens on a side; raise training.maxLength to keep them`;
+  notice(skipped.long, (pairs) => `Training leaves out ${pairs} ${tooLong}.`);
+  const vocabulary = { source: network.tokenizers.source.size, target: network.tokenizers.target.size };
+  const sizes = { pairs, devPairs: set.dev.length, parameters: countParameters(network.parameters), vocabulary };
+  report({ type: 'start', step, ...sizes, shape: network.shape, plan });
+}
+
+async function runFrom(start: Start, job: Job, folder: RunFolder, context: TrainingContext): Promise<TrainingResult> {
+  const { definition, corpus, state, weights, optimizerState } = start;
+  const { network } = definition;
+  const validator = new Validator(network, job.set.dev, state.plan.maxLength, context);
   if (!folder.resumable) {
     await folder.begin();
     await saveDefinition(folder.out, definition);
   }
   await folder.rewindLog(state);
-
   const report: Report = (event) => {
     folder.log(event);
     context.onEvent?.(event);
   };
-  for (const message of [...job.notices, ...skippedNotices(corpus, plan.maxLength)])
-    report({ type: 'notice', message });
-  const vocabulary = { source: network.tokenizers.source.size, target: network.tokenizers.target.size };
-  const sizes = { pairs: corpus.size, devPairs: data.dev.length, parameters: countParameters(network.parameters) };
-  report({ type: 'start', step, ...sizes, vocabulary, shape: network.shape, plan });
+  announce(job, start, report);
 
   // Preparing again is not counted against a resumed run.
-  const offset = folder.resumable ? state.seconds - elapsed() : 0;
-  const now = () => offset + elapsed();
-  const batches = new BatchStream(network, corpus, plan, state.position);
-  const { checkpointSeconds } = settings.training;
+  const offset = folder.resumable ? state.seconds - job.elapsed() : 0;
+  const now = () => offset + job.elapsed();
+  const stepper = new Stepper(network, state.plan, context);
+  const batches = new BatchStream(network, corpus, state.plan, state.position);
+  const { checkpointSeconds } = job.settings.training;
   const parts = { definition, folder, stepper, batches, validator, report, now, checkpointSeconds };
+  const learner = optimizerState ? { weights, optimizerState } : stepper.start(weights);
   return new TrainingLoop(parts, learner, state).run(context.signal).finally(() => stepper.dispose());
 }
 
@@ -139,16 +90,22 @@ export async function train(
   const settings = parseOptions(trainingSchema, options);
   const parent = await loadParent(settings, techniques);
   const uses = techniqueUses(settings, techniques, parent);
-  const notices: string[] = [];
-  const elapsed = () => (performance.now() - startedAt) / 1000;
-  const job = { settings, data: withDevSet(data, notices), uses, parent, notices, context, elapsed };
+  const set = await openTrainingSet(data);
+  const cache = new StepCache(settings.cache ?? process.env.HONYAKU_CACHE ?? envPaths('honyaku', { suffix: '' }).cache);
+  const job = { settings, set, uses, parent, cache, elapsed: () => (performance.now() - startedAt) / 1000 };
 
-  const folder = await RunFolder.open(settings.out, identityOf(options, data, uses, parent));
+  const folder = await RunFolder.open(settings.out, identityOf(options, set, uses, parent));
   try {
-    if (!folder.result) return await runIn(folder, job);
-    onEvent?.({ type: 'notice', message: `${settings.out} holds this run, and it has ended; there is nothing to do.` });
-    onEvent?.({ type: 'finish', ...folder.result });
-    return folder.result;
+    if (folder.result) {
+      onEvent?.({
+        type: 'notice',
+        message: `${settings.out} holds this run, and it has ended; there is nothing to do.`,
+      });
+      onEvent?.({ type: 'finish', ...folder.result });
+      return folder.result;
+    }
+    const start = await (folder.resumable ? resume(job, folder) : startAfresh(job));
+    return await runFrom(start, job, folder, context).finally(() => start.corpus.close());
   } finally {
     await folder.close();
   }

@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { Random } from '@honyaku/common';
+import type { ParallelRecord } from '@honyaku/corpus';
+
+/** Records that can be gone through more than once: an array, or files that are opened anew each time. */
+export type Records = Iterable<ParallelRecord> | AsyncIterable<ParallelRecord>;
+
+/** A vocabulary is learned from about this much text, since more hardly changes it. */
+const SAMPLE_CHARACTERS = 12e6;
+/** The sample is made of runs of this many records, so that sentences keep their neighbours. */
+const RUN = 16;
+
+/** What one pass over a corpus tells, in bounded memory. */
+export interface Survey {
+  /** Of the records' content, however they were stored. */
+  hash: string;
+  records: number;
+  characters: number;
+  targetBytes: number;
+  /** In order, with no blank sides. It is the whole of a small corpus. */
+  sample: ParallelRecord[];
+}
+
+export const isBlank = ({ source, target }: ParallelRecord) => !source.trim() || !target.trim();
+
+export const asJson = ({ source, target, document, fields }: ParallelRecord) =>
+  JSON.stringify({ source, target, document, fields });
+
+export async function survey(records: Records): Promise<Survey> {
+  const hash = createHash('sha256');
+  const random = new Random('sample');
+  const totals = { records: 0, characters: 0, targetBytes: 0 };
+  // Each run draws a lot, and stays while that is under a threshold which falls whenever the sample is too large.
+  let sample: { lot: number; json: string }[] = [];
+  let [usable, lot, threshold, sampled] = [0, 0, 1, 0];
+  for await (const record of records) {
+    const json = asJson(record);
+    hash.update(json);
+    totals.records++;
+    if (isBlank(record)) continue;
+    totals.characters += record.source.length + record.target.length;
+    totals.targetBytes += Buffer.byteLength(record.target);
+    if (usable++ % RUN === 0 && usable > 1) lot = random.uniform();
+    if (lot >= threshold) continue;
+    // The record's own strings are slices that would keep a whole block of the file in memory.
+    sample.push({ lot, json });
+    if ((sampled += json.length) <= SAMPLE_CHARACTERS) continue;
+    threshold *= 0.9;
+    sample = sample.filter(({ lot }) => lot < threshold);
+    sampled = sample.reduce((total, { json }) => total + json.length, 0);
+  }
+  return { ...totals, hash: hash.digest('hex'), sample: sample.map(({ json }) => JSON.parse(json) as ParallelRecord) };
+}

@@ -1,0 +1,50 @@
+import { HonyakuError } from '@honyaku/common';
+import { holdOut, type ParallelRecord } from '@honyaku/corpus';
+import { survey, type Records, type Survey } from './survey.js';
+
+export interface TrainingData {
+  /** It is read more than once, and never held in memory. */
+  train: Records;
+  /** Without it, some of `train` is held out. */
+  dev?: readonly ParallelRecord[];
+}
+
+const devSize = (pairs: number) => Math.min(Math.ceil(pairs / 20), 500);
+
+/** A corpus that has been read through once, and parted from its dev set. */
+export interface TrainingSet extends Omit<Survey, 'records'> {
+  train: AsyncIterable<ParallelRecord>;
+  dev: readonly ParallelRecord[];
+  /** Absent if the dev set was held out. */
+  devHash?: string;
+}
+
+export async function openTrainingSet(data: TrainingData): Promise<TrainingSet> {
+  const { records, sample, ...totals } = await survey(data.train);
+  if (sample.length === 0) {
+    throw new HonyakuError('input', 'No training pair has text on both sides; put one sentence on each line.');
+  }
+  // The seed is fixed, so that runs which differ in theirs are measured on the same sentences.
+  const dev = data.dev ?? holdOut(sample, { size: devSize(sample.length), seed: 1 }).dev;
+  const heldOut = new Set(data.dev ? [] : dev.map(({ source }) => source));
+  async function* train() {
+    let seen = 0;
+    for await (const record of data.train) {
+      seen++;
+      if (!heldOut.has(record.source)) yield record;
+    }
+    if (seen === records) return;
+    const cure = 'give data that stays the same and can be read more than once';
+    throw new HonyakuError('input', `The training data had ${records} pairs, and then ${seen}; ${cure}.`);
+  }
+  return {
+    ...totals,
+    sample: sample.filter(({ source }) => !heldOut.has(source)),
+    train: { [Symbol.asyncIterator]: train },
+    dev,
+    devHash: data.dev && (await survey(data.dev)).hash,
+  };
+}
+
+/** Stands for the set's training records in a cache key. */
+export const cacheKeyOf = ({ hash, devHash }: TrainingSet) => ({ hash, heldOut: devHash === undefined });

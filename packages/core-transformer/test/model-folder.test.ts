@@ -1,0 +1,58 @@
+import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { loadModel, saveModel } from '../src/index.js';
+import { newPath, pluginOf, randomModel } from './support.js';
+
+async function saved(model = randomModel()) {
+  const folder = newPath();
+  await saveModel(folder, model);
+  return folder;
+}
+
+const editConfig = (change) => (path) =>
+  writeFileSync(path, JSON.stringify(change(JSON.parse(readFileSync(path, 'utf8')))));
+const flipLastBit = (path) =>
+  writeFileSync(
+    path,
+    readFileSync(path).map((byte, i, all) => (i === all.length - 1 ? byte ^ 1 : byte)),
+  );
+
+test('a saved model loads as it was', async () => {
+  const model = randomModel({ norm: 'post', outputBias: true });
+  const loaded = await loadModel(await saved(model));
+  expect(loaded.weights).toEqual(model.weights);
+  expect(loaded.network.shape).toEqual(model.network.shape);
+});
+
+test.each([
+  ['config.json', rmSync, /has no config.json/],
+  ['config.json', (path) => truncateSync(path, 20), /config.json is damaged.*not JSON/],
+  ['config.json', editConfig(() => ({ formatVersion: 99 })), /format version 99.*upgrade/],
+  ['config.json', editConfig(() => ({ model_type: 'marian' })), /damaged or not Honyaku's/],
+  ['config.json', editConfig((config) => ({ ...config, shape: { ...config.shape, width: 32 } })), /does not fit/],
+  [
+    'config.json',
+    editConfig((config) => ({ ...config, techniques: [{ name: 'a', options: {}, files: ['../x'] }] })),
+    /a name may/,
+  ],
+  ['tokenizer.json', rmSync, /tokenizer.json: it does not exist/],
+  ['tokenizer.json', (path) => truncateSync(path, 100), /tokenizer.json: /],
+  ['model.safetensors', rmSync, /has no model.safetensors/],
+  ['model.safetensors', (path) => truncateSync(path, 0), /is damaged/],
+  ['model.safetensors', (path) => truncateSync(path, 9000), /is damaged/],
+  ['model.safetensors', flipLastBit, /is damaged/],
+])('a fault in %s is named in one line (%#)', async (name, damage, message) => {
+  const folder = await saved();
+  damage(join(folder, name));
+  const error = await loadModel(folder).catch((error) => error);
+  expect(error).toMatchObject({ name: 'HonyakuError', message: expect.stringMatching(message) });
+  expect(error.message).not.toContain('\n');
+});
+
+test('a model whose technique is not supplied names the package, and loads nothing itself', async () => {
+  const technique = pluginOf('mine', {}, { package: 'honyaku-mine' });
+  const folder = await saved(randomModel({}, [technique]));
+  await expect(loadModel(folder)).rejects.toThrow(/add the package "honyaku-mine" with --plugin/);
+  expect((await loadModel(folder, { techniques: [technique] })).network.plugins).toHaveLength(1);
+});
