@@ -40,17 +40,17 @@ export const targetTokens = (batches: Example[][]) =>
   batches.flat().reduce((total, { sequences }) => total + sequences.target.length + 1, 0);
 
 /** Trains on whichever batches it is given next, and returns the seconds. */
-export function timedSteps({ network, weights }: ReturnType<typeof prepareCase>, options: StepOptions) {
+export async function timedSteps({ network, weights }: ReturnType<typeof prepareCase>, options: StepOptions) {
   const stepper = new Stepper(network, options);
-  let learner = stepper.start(weights);
+  await stepper.load({ weights });
   let step = 0;
   const time = async (batches: Example[][]) => {
     const began = performance.now();
     for (const batch of batches) {
       step++;
-      learner = (await stepper.step(learner, [batch], { step, update: step, progress: 0, rate: RATE })).learner!;
+      await stepper.step([batch], { step, update: step, progress: 0, rate: RATE });
     }
     return (performance.now() - began) / 1000;
   };
-  return { time, dispose: () => stepper.dispose() };
+  return { time, dispose: () => stepper.close() };
 }

@@ -43,7 +43,7 @@ async function measure({ corpus, preset, vocabulary, stepsInRound }: (typeof cas
   );
   const job = { ...stepOptions, rate: RATE, weights, shape: network.shape, threads: availableParallelism() };
   const peer = startPeer({ ...job, batches: asLists });
-  const ours = timedSteps(prepared, stepOptions);
+  const ours = await timedSteps(prepared, stepOptions);
   const round = async (start: number, count: number) => {
     const taken = batches.slice(start, start + count);
     const tokens = targetTokens(taken);

@@ -70,7 +70,7 @@ def joeynmt(pieces):
         },
     }
     command = [sys.executable, "-m", "joeynmt"]
-    return config, [*command, "train", "config.yaml", "--skip-test"], [*command, "translate", "config.yaml", "-o", "dev.out"]
+    return config, [*command, "train", "config.yaml", "--skip-test"], [*command, "translate", "config.yaml"]
 
 
 def eole(pieces):
@@ -88,6 +88,8 @@ def eole(pieces):
             "heads": 4,
             "hidden_size": job["width"],
             "transformer_ff": job["feedForward"],
+            # Left at its default, this is not saved, and then Eole cannot load the model.
+            "rope_config": {"rotary_theta": 1000},
             "share_embeddings": True,
             "share_decoder_embeddings": True,
             "embeddings": {"word_vec_size": job["width"], "position_encoding_type": job["positions"]},
@@ -130,5 +132,6 @@ Path("config.yaml").write_text(yaml.safe_dump(json.loads(json.dumps(config))))
 with open("log", "w") as log:
     subprocess.run(train, stdout=log, stderr=log, check=True)
     print(time.perf_counter() - began)
-    with open("dev.ja") as source:
-        subprocess.run(translate, stdin=source, stdout=log, stderr=log, check=True)
+    # JoeyNMT translates from standard input to standard output, and Eole opens the same two files itself.
+    with open("dev.ja") as source, open("dev.out", "w") as output:
+        subprocess.run(translate, stdin=source, stdout=output, stderr=log, check=True)

@@ -1,4 +1,5 @@
 import { Random } from '@honyaku/common';
+import { mapValues } from '@honyaku/engine';
 import { learnBpe } from '@honyaku/subword';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { askOracle, hasPython } from '../../../tools/test-support.js';
@@ -6,8 +7,16 @@ import { presets } from '../src/index.js';
 import { takeGroup } from '../src/named-groups.js';
 import { MUON } from '../src/optimizer/muon.js';
 import { readSafetensors, writeSafetensors } from '../src/storage/safetensors.js';
-import { Stepper } from '../src/training/stepper.js';
-import { examplesOf, newPath, randomModel, records, relativeError, stepOptions, tokenizer } from './support.js';
+import {
+  examplesOf,
+  newPath,
+  randomModel,
+  records,
+  relativeError,
+  stepOptions,
+  stepperFor,
+  tokenizer,
+} from './support.js';
 
 const marian = { norm: 'post', activation: 'swish', outputBias: true, positions: 'halves', decoderLayers: 2 };
 const twoVocabularies = {
@@ -63,11 +72,11 @@ describe.runIf(hasPython())('from the same weights as PyTorch', () => {
   });
 
   test.each(cases.filter(({ steps }) => steps === 0))('the loss and every gradient agree: $name', async (each) => {
-    const stepper = new Stepper(each.model.network, stepOptions, { eager: each.eager, threads: 2 });
-    const { losses, gradients } = await stepper.gradients(each.model.weights, [each.examples], {
-      step: 1,
-      progress: 0,
-    });
+    const stepper = await stepperFor(each.model, {}, { eager: each.eager, threads: 2 });
+    const { losses, shards } = await stepper.gradients([each.examples], { step: 1, progress: 0 });
+    const gradients = mapValues(shards[0], ({ data }, name) => ({
+      data: data.map((x, i) => x + shards[1][name].data[i]),
+    }));
     const { loss, tensors } = expected.get(each.name);
     const wanted = takeGroup(tensors, 'gradients');
     expect(Math.abs(losses.translation - loss)).toBeLessThan(1e-4);
@@ -83,17 +92,16 @@ describe.runIf(hasPython())('from the same weights as PyTorch', () => {
 
   test.each(cases.filter(({ steps }) => steps > 0))('clipped steps of $name agree', async (each) => {
     const { model, examples, optimizer } = each;
-    const stepper = new Stepper(model.network, { ...stepOptions, optimizer });
-    let learner = stepper.start(model.weights);
+    const stepper = await stepperFor(model, { optimizer });
     for (let step = 1; step <= each.steps; step++) {
-      const result = await stepper.step(learner, [examples], { step, update: step, progress: 0, rate });
+      const result = await stepper.step([examples], { step, update: step, progress: 0, rate });
       expect(result.gradientNorm).toBeGreaterThan(stepOptions.clip);
-      learner = result.learner;
     }
+    const weights = await stepper.weights();
     const wanted = takeGroup(expected.get(each.name).tensors, 'weights');
     for (const [name, { data: start }] of Object.entries(model.weights)) {
       const distance = (a, b) => Math.hypot(...a.map((value, i) => value - b[i]));
-      const error = distance(learner.weights[name].data, wanted[name].data) / distance(start, wanted[name].data);
+      const error = distance(weights[name].data, wanted[name].data) / distance(start, wanted[name].data);
       // PyTorch's Muon orthogonalises in bfloat16.
       expect(error, name).toBeLessThan(optimizer === 'muon' ? 0.1 : 1e-3);
     }

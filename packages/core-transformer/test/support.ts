@@ -3,8 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { generateDialogues } from '@honyaku/corpus';
 import { learnBpe } from '@honyaku/subword';
-import { afterAll } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 import { createNetwork, defineTechnique, initialWeights, makeExample, presets, train, z } from '../src/index.js';
+import { Stepper } from '../src/training/stepper.js';
 
 const root = mkdtempSync(join(tmpdir(), 'honyaku-core-'));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -46,6 +47,14 @@ export const stepOptions = {
   labelSmoothing: 0.1,
   seed: 1,
 };
+
+/** A stepper that holds the model's weights, for the length of a test. */
+export async function stepperFor({ network, weights }, options = {}, execution = {}) {
+  const stepper = new Stepper(network, { ...stepOptions, ...options }, execution);
+  onTestFinished(() => stepper.close());
+  await stepper.load({ weights });
+  return stepper;
+}
 
 export const pluginOf = (name, plugin, rest = {}) =>
   defineTechnique({ name, options: z.strictObject({}), create: () => plugin, ...rest });

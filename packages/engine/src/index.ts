@@ -11,6 +11,8 @@ export {
   type Tensor,
   type Tensors,
 } from './host-tensor.js';
+export { Lanes } from './lanes/lanes.js';
+export { toOnnx } from './onnx/serialize.js';
 export type { TensorFunction } from './onnx/trace.js';
 export { smoothedCrossEntropy, type Projection } from './ops/cross-entropy.js';
 export { dropout } from './ops/dropout.js';
@@ -35,8 +37,8 @@ export { fromGrid, gather, pick, toGrid, type Placement } from './ops/indexing.j
 export { layerNorm } from './ops/layer-norm.js';
 export { linear, matMul } from './ops/matrix.js';
 export { withGradient } from './ops/primitive.js';
-export { broadcastLike, lengthOf, maskedSum, mean, sum } from './ops/reduce.js';
+export { broadcastLike, lengthOf, maskedSum, mean, sum, sumOfSquares } from './ops/reduce.js';
 export { concat, expandDims, reshape, reshapeLike, slice, transpose } from './ops/shape.js';
 export { logSoftmax, softmax } from './ops/softmax.js';
-export { createProgram, runOnce, toOnnx, type Execution, type Program } from './program.js';
+export { createProgram, runOnce, type Execution, type Program } from './program.js';
 export { runtimeVersions } from './versions.js';

@@ -1,8 +1,8 @@
+import { availableParallelism } from 'node:os';
 import { CompiledProgram } from './compiled.js';
 import { EagerProgram } from './eager.js';
 import type { HostTensors } from './host-tensor.js';
-import { serialize } from './onnx/serialize.js';
-import { trace, type TensorFunction } from './onnx/trace.js';
+import type { TensorFunction } from './onnx/trace.js';
 
 export interface Execution {
   /** Run op by op on the current tfjs backend. It is far slower, but tensors can be printed. */
@@ -18,8 +18,10 @@ export interface Program {
   dispose(): Promise<void>;
 }
 
-export function createProgram(fn: TensorFunction, { eager, threads }: Execution = {}): Program {
-  return eager ? new EagerProgram(fn) : new CompiledProgram(fn, threads);
+export const threadsOf = ({ threads = availableParallelism() }: Execution) => threads;
+
+export function createProgram(fn: TensorFunction, execution: Execution = {}): Program {
+  return execution.eager ? new EagerProgram(fn) : new CompiledProgram(fn, threadsOf(execution));
 }
 
 /** Makes a program, runs it once and frees it. */
@@ -30,9 +32,4 @@ export async function runOnce(fn: TensorFunction, inputs: HostTensors, execution
   } finally {
     await program.dispose();
   }
-}
-
-/** The ONNX model that a compiled program runs. Its outputs are named `output:NAME`. */
-export function toOnnx(fn: TensorFunction, example: HostTensors): Uint8Array {
-  return serialize(trace(fn, example));
 }

@@ -9,11 +9,11 @@ const EPSILON = 1e-8;
  * AdamW, equal to PyTorch's. The moments are kept as decayed sums, not means: the missing factors join the bias
  * corrections in two scalars, which saves passes over every tensor.
  */
-export function adamW(shapes: Record<string, number[]>, weightDecay: number): Optimizer {
-  const names = Object.keys(shapes);
+export function adamW(parameters: Record<string, { shape: number[] }>, weightDecay: number): Optimizer {
+  const names = Object.keys(parameters);
   return {
     stateShapes: Object.fromEntries(
-      names.flatMap((name) => ['first', 'second'].map((moment) => [`${moment}/${name}`, shapes[name]])),
+      names.flatMap((name) => ['first', 'second'].map((moment) => [`${moment}/${name}`, parameters[name].shape])),
     ),
     scalars(rate, update) {
       const first = (1 - BETA_1) / (1 - BETA_1 ** update);

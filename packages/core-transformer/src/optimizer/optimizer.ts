@@ -1,4 +1,4 @@
-import { add, div, mul, relu, sqrt, square, sub, sum, type Tensor, type Tensors } from '@honyaku/engine';
+import { mul, sub, type Tensor, type Tensors } from '@honyaku/engine';
 
 export interface UpdateInputs {
   weights: Tensors;
@@ -12,18 +12,8 @@ export interface UpdateInputs {
 export interface Optimizer {
   stateShapes: Record<string, number[]>;
   /** What changes from one update to the next, which a graph must take as inputs. `update` counts from 1. */
-  scalars(rate: number, update: number): Record<string, number>;
+  scalars: (rate: number, update: number) => Record<string, number>;
   apply(inputs: UpdateInputs): { weights: Tensors; state: Tensors };
-}
-
-export function gradientNorm(gradients: Tensors): Tensor {
-  const squares = Object.values(gradients).map((gradient) => sum(square(gradient)));
-  return sqrt(squares.reduce((total, part) => add(total, part)));
-}
-
-/** The factor that brings a gradient's norm down to `limit`, or 1 if it is within it. */
-export function clippingFactor(norm: Tensor, limit: number): Tensor {
-  return div(limit, add(relu(sub(norm, limit)), limit));
 }
 
 /** Weight decay that is not mixed into the gradient, then the step. Vectors, which are biases and gains, do not decay. */

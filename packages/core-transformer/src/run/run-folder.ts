@@ -102,7 +102,7 @@ export class RunFolder {
     return (await readSafetensors(this.path(snapshotName(step)))).tensors;
   }
 
-  async saveCheckpoint({ weights, optimizerState }: Learner, state: RunState): Promise<void> {
+  async saveCheckpoint({ weights, optimizerState }: Required<Learner>, state: RunState): Promise<void> {
     const metadata = { state: JSON.stringify({ ...state, metricsBytes: this.loggedBytes() }) };
     await writeSafetensors(this.path(CHECKPOINT), joinGroups({ weights, optimizerState }), metadata);
     await this.prune([CHECKPOINT, ...[...state.snapshots, state.best?.step ?? 0].map(snapshotName)]);

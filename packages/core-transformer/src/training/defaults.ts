@@ -59,19 +59,26 @@ function dropoutFor(epochs: number): number {
   return epochs < 4 ? 0 : epochs < 20 ? 0.1 : epochs < 50 ? 0.2 : 0.3;
 }
 
+/** Wider models and longer runs want lower rates. */
+function rateFor(optimizer: Training['optimizer'], width: number, steps: number): number {
+  const byWidth = Math.min(1, presets.tiny.width / width) ** 0.75;
+  return (optimizer === 'muon' ? 0.012 : 0.004) * byWidth * (500 / clamp(steps, 500, 20_000)) ** 0.3;
+}
+
 export function choosePlan({ training, from }: Settings, network: Network, corpus: EncodedCorpus): Plan {
   const { width } = network.shape;
   const { batchTokens = BATCH_TOKENS, accumulate = width >= presets.base.width ? 4 : 1 } = training;
   const stepsPerEpoch = batchesInEpoch(corpus, { batchTokens, seed: training.seed }) / accumulate;
   const maxSteps = stepLimit(training, stepsPerEpoch, from !== undefined);
   const epochsInTime = tokensInTime(training, countParameters(network.parameters)) / corpus.summary.targetTokens;
-  const rate = (training.optimizer === 'muon' ? 6e-3 : 3e-3) * Math.min(1, presets.tiny.width / width) ** 0.75;
+  const steps = Math.min(maxSteps, epochsInTime * stepsPerEpoch);
+  const rate = rateFor(training.optimizer, width, steps);
   return {
     ...training,
     maxSteps,
     batchTokens,
     accumulate,
     learningRate: training.learningRate ?? Number((from === undefined ? rate : rate / 5).toPrecision(2)),
-    dropout: training.dropout ?? dropoutFor(Math.min(maxSteps / stepsPerEpoch, epochsInTime)),
+    dropout: training.dropout ?? dropoutFor(steps / stepsPerEpoch),
   };
 }

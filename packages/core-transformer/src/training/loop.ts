@@ -10,7 +10,7 @@ import { averageWeights } from './average.js';
 import type { Report, TrainingResult } from './events.js';
 import { isValidationDue, progressOf } from './pace.js';
 import { learningRateAt, termsAt } from './schedule.js';
-import type { Learner, Stepper } from './stepper.js';
+import type { Stepper } from './stepper.js';
 import { isBetter, type DevScores, type Validator } from './validation.js';
 
 const MOST_SKIPPED_IN_A_ROW = 10;
@@ -32,7 +32,6 @@ export interface LoopParts {
 export class TrainingLoop {
   constructor(
     private readonly parts: LoopParts,
-    private learner: Learner,
     private readonly state: RunState,
   ) {}
 
@@ -68,22 +67,16 @@ export class TrainingLoop {
     const progress = progressOf(state, step - 0.5, began);
     const epoch = state.position.epoch + 1;
     const rate = learningRateAt(plan, step, progress);
-    const taken = Array.from({ length: plan.accumulate }, () => batches.next(progress));
-    const { learner, ...figures } = await stepper.step(this.learner, taken, {
-      step,
-      update: state.updates + 1,
-      progress,
-      rate,
-    });
+    const stepBatches = Array.from({ length: plan.accumulate }, () => batches.next(progress));
+    const { taken, ...figures } = await stepper.step(stepBatches, { step, update: state.updates + 1, progress, rate });
 
     state.step = step;
     state.progress = progressOf(state, step, now());
     this.enterPhase(termsAt(definition.network.losses, progress).length);
-    if (!learner) return this.skip();
-    this.learner = learner;
+    if (!taken) return this.skip();
     state.updates++;
     state.skippedInARow = 0;
-    const tokens = taken.flat().reduce((total, { sequences }) => total + sequences.target.length + 1, 0);
+    const tokens = stepBatches.flat().reduce((total, { sequences }) => total + sequences.target.length + 1, 0);
     const seconds = now();
     const tokensPerSecond = Math.round(tokens / (seconds - began));
     report({ type: 'step', step, epoch, progress: state.progress, seconds, rate, tokens, tokensPerSecond, ...figures });
@@ -111,8 +104,8 @@ export class TrainingLoop {
     const { state } = this;
     const { step, progress, plan } = state;
     const { folder, report, now } = this.parts;
-    const { weights } = this.learner;
     const began = now();
+    const weights = await this.parts.stepper.weights();
     const scores = await this.measure(weights, GREEDY);
     const best = !state.best || isBetter(scores, state.best, plan.selectBy);
     await folder.saveSnapshot(step, weights);
@@ -126,7 +119,9 @@ export class TrainingLoop {
 
   /** Until a validation has chosen weights, the model is the latest ones, so that the folder is always usable. */
   private async checkpoint(): Promise<void> {
-    const { state, learner } = this;
+    const { state } = this;
+    const { stepper } = this.parts;
+    const learner = { weights: await stepper.weights(), optimizerState: await stepper.optimizerState() };
     state.seconds = this.parts.now();
     await this.parts.folder.saveCheckpoint(learner, state);
     if (!state.best) await this.parts.folder.saveModel(learner.weights);
@@ -154,7 +149,7 @@ export class TrainingLoop {
 
   private async finish(): Promise<TrainingResult> {
     const { folder, stepper, report, now } = this.parts;
-    await stepper.dispose();
+    await stepper.close();
     // A run stops only on a validation.
     const { weights, chosenSteps } = await this.choose(this.state.best!);
     await folder.saveModel(weights);

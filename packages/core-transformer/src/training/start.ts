@@ -2,7 +2,6 @@ import { EncodedCorpus } from '../data/encoded-corpus.js';
 import type { TrainingSet } from '../data/training-set.js';
 import type { Side } from '../model/architecture.js';
 import type { Model, TechniqueUse } from '../model/network.js';
-import type { Weights } from '../model/parameters.js';
 import type { RunFolder } from '../run/run-folder.js';
 import { firstState, type RunState } from '../run/state.js';
 import { loadDefinition, type Definition } from '../storage/model-folder.js';
@@ -10,6 +9,7 @@ import type { StepCache } from '../storage/step-cache.js';
 import { choosePlan } from './defaults.js';
 import { newModel } from './new-model.js';
 import type { Settings } from './options.js';
+import type { Learner } from './stepper.js';
 
 export interface Job {
   settings: Settings;
@@ -26,8 +26,7 @@ export interface Start {
   definition: Definition;
   corpus: EncodedCorpus;
   state: RunState;
-  weights: Weights;
-  optimizerState?: Weights;
+  learner: Learner;
 }
 
 export async function startAfresh({ settings, set, uses, parent, cache, elapsed }: Job): Promise<Start> {
@@ -43,7 +42,7 @@ export async function startAfresh({ settings, set, uses, parent, cache, elapsed 
   };
   const lengths = { source: lengthsOf('source'), target: lengthsOf('target') };
   const state = firstState(choosePlan(settings, network, corpus), elapsed());
-  return { definition: { network, lengths }, corpus, state, weights };
+  return { definition: { network, lengths }, corpus, state, learner: { weights } };
 }
 
 export async function resume({ set, uses, cache }: Job, folder: RunFolder): Promise<Start> {
@@ -53,5 +52,5 @@ export async function resume({ set, uses, cache }: Job, folder: RunFolder): Prom
   );
   const { learner, state } = await folder.loadCheckpoint(definition.network);
   const corpus = await EncodedCorpus.open(set, definition.network, state.plan.maxLength, cache);
-  return { definition, corpus, state, ...learner };
+  return { definition, corpus, state, learner };
 }

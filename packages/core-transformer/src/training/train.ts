@@ -55,7 +55,7 @@ function announce({ set }: Job, { definition: { network }, corpus, state }: Star
 }
 
 async function runFrom(start: Start, job: Job, folder: RunFolder, context: TrainingContext): Promise<TrainingResult> {
-  const { definition, corpus, state, weights, optimizerState } = start;
+  const { definition, corpus, state, learner } = start;
   const { network } = definition;
   const validator = new Validator(network, job.set.dev, state.plan.maxLength, context);
   if (!folder.resumable) {
@@ -76,8 +76,12 @@ async function runFrom(start: Start, job: Job, folder: RunFolder, context: Train
   const batches = new BatchStream(network, corpus, state.plan, state.position);
   const { checkpointSeconds } = job.settings.training;
   const parts = { definition, folder, stepper, batches, validator, report, now, checkpointSeconds };
-  const learner = optimizerState ? { weights, optimizerState } : stepper.start(weights);
-  return new TrainingLoop(parts, learner, state).run(context.signal).finally(() => stepper.dispose());
+  try {
+    await stepper.load(learner);
+    return await new TrainingLoop(parts, state).run(context.signal);
+  } finally {
+    await stepper.close();
+  }
 }
 
 /** Trains a model into `options.out`. Called again with the same data and options, it goes on where it stopped. */

@@ -1,14 +1,12 @@
 import { create, toBinary } from '@bufbuild/protobuf';
 import { AttributeProto_AttributeType as AttributeType, ModelProtoSchema } from 'onnx-buf';
-import type { DataType } from '../host-tensor.js';
+import type { DataType, HostTensors } from '../host-tensor.js';
 import { ElementType, type Attributes, type GraphConstant } from './graph.js';
-import type { Trace } from './trace.js';
+import { OUTPUT_PREFIX } from './session.js';
+import { trace, type TensorFunction, type Trace } from './trace.js';
 
 const IR_VERSION = 9n;
 const OPSET = 20n;
-
-/** ONNX has one namespace, and a function may give an output the name of an input. */
-export const outputName = (name: string) => `output:${name}`;
 
 function attribute(name: string, value: Attributes[string]) {
   if (typeof value === 'number') return { name, type: AttributeType.INT, i: BigInt(value) };
@@ -34,14 +32,21 @@ function valueInfo(name: string, dtype: DataType, dimensions?: (number | string)
   return { name, type: { value: { case: 'tensorType' as const, value: tensorType } } };
 }
 
-/** The bytes of an `.onnx` file. */
-export function serialize({ inputs, outputs, nodes, constants }: Trace): Uint8Array {
-  const named = Object.entries(outputs).map(([name, { value }]) => ({
-    op: 'Identity',
-    inputs: [value],
-    outputs: [outputName(name)],
-    attributes: {},
-  }));
+/** Gives the outputs their names. It renames a node's result where it can, since an `Identity` would copy it. */
+function withOutputs({ outputs, nodes }: Trace): Trace['nodes'] {
+  const computed = new Set(nodes.flatMap((node) => node.outputs));
+  const renamed = new Map<string, string>();
+  const copies: Trace['nodes'] = [];
+  for (const [name, { value }] of Object.entries(outputs)) {
+    if (computed.has(value) && !renamed.has(value)) renamed.set(value, OUTPUT_PREFIX + name);
+    else copies.push({ op: 'Identity', inputs: [value], outputs: [OUTPUT_PREFIX + name], attributes: {} });
+  }
+  const rename = (names: string[]) => names.map((name) => renamed.get(name) ?? name);
+  return [...nodes, ...copies].map((node) => ({ ...node, inputs: rename(node.inputs), outputs: rename(node.outputs) }));
+}
+
+export function serialize(recorded: Trace): Uint8Array {
+  const { inputs, outputs, constants } = recorded;
   const model = create(ModelProtoSchema, {
     irVersion: IR_VERSION,
     producerName: 'honyaku',
@@ -49,9 +54,9 @@ export function serialize({ inputs, outputs, nodes, constants }: Trace): Uint8Ar
     graph: {
       name: 'program',
       input: Object.entries(inputs).map(([name, { dtype, dimensions }]) => valueInfo(name, dtype, dimensions)),
-      output: Object.entries(outputs).map(([name, { dtype }]) => valueInfo(outputName(name), dtype)),
+      output: Object.entries(outputs).map(([name, { dtype }]) => valueInfo(OUTPUT_PREFIX + name, dtype)),
       initializer: [...constants].map(([name, value]) => initializer(name, value)),
-      node: [...nodes, ...named].map((node) => ({
+      node: withOutputs(recorded).map((node) => ({
         name: node.outputs[0],
         opType: node.op,
         input: node.inputs,
@@ -61,4 +66,9 @@ export function serialize({ inputs, outputs, nodes, constants }: Trace): Uint8Ar
     },
   });
   return toBinary(ModelProtoSchema, model);
+}
+
+/** The bytes of the `.onnx` file that a compiled program runs. Its outputs are named `output:NAME`. */
+export function toOnnx(fn: TensorFunction, example: HostTensors): Uint8Array {
+  return serialize(trace(fn, example));
 }

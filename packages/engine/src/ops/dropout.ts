@@ -9,8 +9,8 @@ import { primitive } from './primitive.js';
 // together from a fixed pool of random blocks, walked from a start and by a stride that follow from the seed.
 
 /** A prime, so that every stride visits every block; and small enough that no product below overflows 32 bits. */
-const BLOCKS = 8191;
-const BLOCK_LENGTH = 32;
+const BLOCKS = 2039;
+const BLOCK_LENGTH = 128;
 
 const pools = new Map<number, Float32Array>();
 
@@ -51,6 +51,8 @@ function blockWalk<Value>(math: Arithmetic<Value>, seed: Value, site: string): (
 }
 
 function maskLike(x: Tensor, pool: Float32Array, seed: Tensor, site: string): Tensor {
+  // Rows of whole blocks need no cutting to size, which would copy the mask.
+  const whole = x.shape[x.rank - 1] % BLOCK_LENGTH === 0;
   const poolShape = [BLOCKS, BLOCK_LENGTH];
   return primitive({
     fixed: [x, seed],
@@ -69,6 +71,7 @@ function maskLike(x: Tensor, pool: Float32Array, seed: Tensor, site: string): Te
       const count = graph.node('Div', [graph.node('Add', [elements, of(BLOCK_LENGTH - 1)]), of(BLOCK_LENGTH)]);
       const blocks = walk(graph.node('Range', [of(0), count, of(1)]));
       const pieces = graph.node('Gather', [graph.constant(pool, poolShape), blocks]);
+      if (whole) return graph.node('Reshape', [pieces, graph.shapeOf(x)]);
       const flat = graph.node('Reshape', [pieces, graph.integers([-1])]);
       return graph.node('Reshape', [graph.node('Slice', [flat, graph.integers([0]), size]), graph.shapeOf(x)]);
     },

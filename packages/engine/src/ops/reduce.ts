@@ -25,6 +25,17 @@ export function sum(x: Tensor, axes?: Axes, keepDims = false): Tensor {
   });
 }
 
+/** The sum of the squares of all elements, in one pass. */
+export function sumOfSquares(x: Tensor): Tensor {
+  return primitive({
+    inputs: [x],
+    shape: () => [],
+    eager: () => tf.sum(tf.square(x)),
+    lower: (graph, operands) => graph.node('ReduceSumSquare', operands, { keepdims: 0 }),
+    gradient: (dy, [x]) => [mul(x, mul(dy, 2))],
+  });
+}
+
 export function mean(x: Tensor, axes?: Axes, keepDims = false): Tensor {
   return listAxes(x, axes).reduce((total, axis) => div(total, lengthOf(x, axis)), sum(x, axes, keepDims));
 }
