@@ -5,8 +5,18 @@ import { fileURLToPath } from 'node:url';
 
 export const repository = fileURLToPath(new URL('..', import.meta.url));
 
+/** The built command. */
+export const honyakuBin = join(repository, 'apps/trainer/bin/honyaku.js');
+
 /** The Python that holds the oracles and peers, as `tools/install-python` leaves it. */
 export const python = process.env.HONYAKU_PYTHON ?? join(repository, '.venv/bin/python');
+
+/** For a PyTorch peer. Without these, glibc returns its large tensors to the system at every step, which slows it. */
+export const torchEnvironment = {
+  ...process.env,
+  MALLOC_MMAP_THRESHOLD_: `${2 ** 30}`,
+  MALLOC_TRIM_THRESHOLD_: `${2 ** 32}`,
+};
 
 const dataFolder = process.env.HONYAKU_DATA;
 

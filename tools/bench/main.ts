@@ -1,8 +1,11 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { formatTable, type Benchmark, type Comparison } from './table.js';
 
 /** Each is a file beside this one that exports `benchmark`. */
-const names = ['train', 'translate', 'subword', 'score'];
+const names = ['train', 'quality', 'prepare', 'subword', 'score'];
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
 const [name, ...filter] = positionals;
@@ -13,7 +16,9 @@ if (!names.includes(name)) {
 
 const { benchmark } = (await import(`./${name}.js`)) as { benchmark: Benchmark };
 const rows: Comparison[] = [];
-for await (const row of benchmark(filter)) {
+const folder = mkdtempSync(join(tmpdir(), 'honyaku-bench-'));
+process.on('exit', () => rmSync(folder, { recursive: true }));
+for await (const row of benchmark(filter, folder)) {
   rows.push(row);
   if (values.json) console.log(JSON.stringify(row));
   else console.error(`${row.case}: ${row.ratio.toFixed(2)}× ${row.peer}`);

@@ -1,11 +1,11 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { readLines } from '@honyaku/common/lines';
-import { askOracle, dataFile, python, repository } from '../test-support.js';
-import { median, type Benchmark } from './table.js';
+import { askOracle, dataFile, honyakuBin, python } from '../test-support.js';
+import { isChosen, median, type Benchmark } from './table.js';
 
-const ours = [process.execPath, join(repository, 'apps/trainer/bin/honyaku.js'), 'score'];
+const ours = [process.execPath, honyakuBin, 'score'];
 const sacrebleu = join(dirname(python), 'sacrebleu');
 const LARGE = 100_000;
 
@@ -62,12 +62,10 @@ async function prepareCases(folder: string): Promise<Case[]> {
 /** Every score, interval and p-value in the output. The notes under a table are worded differently. */
 const figures = ({ output }: Run) => output.split('╛')[0].replace(/version:\S+/g, '');
 
-export const benchmark: Benchmark = async function* (filter) {
+export const benchmark: Benchmark = async function* (filter, folder) {
   const peer = askOracle<Run>('timed_run.py', [sacrebleu, '--version']).output.trim();
-  const folder = mkdtempSync(join(tmpdir(), 'honyaku-score-'));
-  try {
     for (const { name, rounds, flags, peerFlags = [] } of await prepareCases(folder)) {
-      if (!filter.every((word) => name.includes(word))) continue;
+      if (!isChosen(name, filter)) continue;
       const shared = [...flags, '-f', 'text', '-w', '2', '--quiet', '--force', '--no-color'];
       const pairs = Array.from({ length: rounds }, () => [
         askOracle<Run>('timed_run.py', [...ours, ...shared]),
@@ -88,7 +86,4 @@ export const benchmark: Benchmark = async function* (filter) {
         'peer MB': typical(1, 'megabytes'),
       };
     }
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
 };

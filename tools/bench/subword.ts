@@ -1,12 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readLines } from '@honyaku/common/lines';
 import { parseTokenizer } from '@honyaku/subword';
 import { dataFile, python, repository } from '../test-support.js';
 import type { Job, Timing } from './subword-job.js';
-import { median, type Benchmark } from './table.js';
+import { isChosen, median, type Benchmark } from './table.js';
 
 /** tokenizers 1.0 has no trainer, so the last release with one is installed beside it. */
 const withTrainers = join(repository, '.venv/tokenizers-with-trainers');
@@ -43,15 +42,10 @@ function runPeer(job: Job): Timing {
     .sort((a, b) => median(a.seconds) - median(b.seconds))[0];
 }
 
-export const benchmark: Benchmark = async function* (filter) {
-  if (!existsSync(withTrainers)) {
-    throw new Error(`Install the peer: ${python} -m pip install --no-deps --target ${withTrainers} tokenizers==0.23.3`);
-  }
-  const folder = mkdtempSync(join(tmpdir(), 'honyaku-subword-'));
+export const benchmark: Benchmark = async function* (filter, folder) {
   const files = { text: join(folder, 'text'), tokenizer: join(folder, 'tokenizer.json') };
-  try {
     for (const { name, read, size, rounds } of corpora) {
-      const wanted = (task: string) => filter.every((word) => `${task} ${name}`.includes(word));
+      const wanted = (task: string) => isChosen(`${task} ${name}`, filter);
       if (!wanted('learn') && !wanted('encode')) continue;
       const lines = await read();
       writeFileSync(files.text, lines.join('\n') + '\n');
@@ -74,7 +68,4 @@ export const benchmark: Benchmark = async function* (filter) {
         };
       }
     }
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
 };

@@ -8,8 +8,13 @@ export interface Comparison {
   [column: string]: string | number;
 }
 
-/** A benchmark yields each case as it is measured. `filter` holds the words after its name on the command line. */
-export type Benchmark = (filter: string[]) => AsyncIterable<Comparison>;
+/**
+ * A benchmark yields each case as it is measured. `filter` holds the words after its name on the command line, and
+ * `folder` is its own until it ends.
+ */
+export type Benchmark = (filter: string[], folder: string) => AsyncIterable<Comparison>;
+
+export const isChosen = (name: string, filter: string[]) => filter.every((word) => name.includes(word));
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);

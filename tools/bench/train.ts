@@ -1,12 +1,11 @@
 import { spawn } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { writeSafetensors } from '../../packages/core-transformer/src/storage/safetensors.js';
-import { python, repository } from '../test-support.js';
+import { python, repository, torchEnvironment } from '../test-support.js';
 import { corpora } from './corpora.js';
-import { median, type Benchmark } from './table.js';
+import { isChosen, median, type Benchmark } from './table.js';
 import { prepareCase, RATE, stepOptions, targetTokens, timedSteps } from './train-case.js';
 
 const WARM_UP = 3;
@@ -18,12 +17,9 @@ const cases = [
   { corpus: 'kyoto', preset: 'small', vocabulary: 8000, stepsInRound: 4 },
 ] as const;
 
-/** Without these, glibc returns PyTorch's large tensors to the system at every step, and it runs slower. */
-const keepMemory = { MALLOC_MMAP_THRESHOLD_: `${2 ** 30}`, MALLOC_TRIM_THRESHOLD_: `${2 ** 32}` };
-
 function startPeer(job: object) {
   const script = join(repository, 'tools/peers/torch_train.py');
-  const child = spawn(python, [script], { env: { ...process.env, ...keepMemory }, stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(python, [script], { env: torchEnvironment, stdio: ['pipe', 'pipe', 'inherit'] });
   const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
   child.stdin.write(`${JSON.stringify(job)}\n`);
   const time = async (indices: number[]) => {
@@ -65,15 +61,9 @@ async function measure({ corpus, preset, vocabulary, stepsInRound }: (typeof cas
 }
 
 /** Whole training steps with AdamW and dropout: the same weights and batches on both sides, in alternating rounds. */
-export const benchmark: Benchmark = async function* (filter) {
-  const folder = mkdtempSync(join(tmpdir(), 'honyaku-bench-'));
-  try {
-    for (const each of cases) {
-      const name = `${each.preset}, ${each.corpus}`;
-      if (filter.every((word) => name.includes(word)))
-        yield { case: name, peer: 'PyTorch', ...(await measure(each, folder)) };
-    }
-  } finally {
-    rmSync(folder, { recursive: true });
+export const benchmark: Benchmark = async function* (filter, folder) {
+  for (const each of cases) {
+    const name = `${each.preset}, ${each.corpus}`;
+    if (isChosen(name, filter)) yield { case: name, peer: 'PyTorch', ...(await measure(each, folder)) };
   }
 };

@@ -5,13 +5,12 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { generateDialogues } from '@honyaku/corpus';
 import { afterAll, expect } from 'vitest';
-import { repository } from '../../../tools/test-support.js';
+import { honyakuBin as bin } from '../../../tools/test-support.js';
 
 // These tests run the built command, in a folder of their own.
 export const folder = mkdtempSync(join(tmpdir(), 'honyaku-command-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 export const inFolder = (...path) => join(folder, ...path);
-export const bin = join(repository, 'apps/trainer/bin/honyaku.js');
 const options = { cwd: folder, env: { ...process.env, HONYAKU_CACHE: inFolder('cache') }, encoding: 'utf8' };
 
 export function write(name, content) {

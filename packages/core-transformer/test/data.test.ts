@@ -95,10 +95,10 @@ test('the preset and the vocabulary follow the corpus and the time allowed', () 
     chooseSize({ model: {}, vocabulary: {}, training }, { targetBytes, characters: 1.5 * targetBytes });
   const chosen = [
     choose(1e5),
-    choose(1e7),
-    choose(1e9),
+    choose(1e7, { maxSteps: 1e6 }),
+    choose(1e9, { maxSteps: 1e6 }),
     choose(1e9, { maxSteps: 1000 }),
-    choose(1e9, { maxMinutes: 1 }),
+    choose(1e9, { maxMinutes: 0.1 }),
   ];
   expect(chosen.map(({ shape }) => shape.width)).toEqual([128, 256, 512, 128, 128]);
   expect(chosen[0].vocabularySize).toBeLessThan(chosen[2].vocabularySize);

@@ -5,7 +5,6 @@ import { describe, expect, test } from 'vitest';
 import { loadModel } from '../src/index.js';
 import { averageWeights } from '../src/training/average.js';
 import { learningRateAt } from '../src/training/schedule.js';
-import { Stepper } from '../src/training/stepper.js';
 import {
   dev,
   examplesOf,
@@ -15,7 +14,7 @@ import {
   records,
   relativeError,
   run,
-  stepOptions,
+  stepperFor,
 } from './support.js';
 
 const metricsOf = (out) => readFileSync(join(out, 'metrics.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
@@ -23,7 +22,7 @@ const metricsOf = (out) => readFileSync(join(out, 'metrics.jsonl'), 'utf8').trim
 describe('the same seed and steps give the same model', () => {
   test('on any number of threads, and another seed does not', async () => {
     const { bytes } = await run();
-    expect((await run({ threads: 2 })).bytes.equals(bytes)).toBe(true);
+    for (const threads of [2, 5]) expect((await run({ threads })).bytes.equals(bytes)).toBe(true);
     expect((await run({ training: { seed: 2 } })).bytes.equals(bytes)).toBe(false);
   });
 
@@ -46,15 +45,17 @@ describe('the same seed and steps give the same model', () => {
 });
 
 test('accumulating two batches is one step on their union', async () => {
-  const { network, weights } = randomModel();
-  const examples = examplesOf(network, records.slice(0, 30));
-  const stepper = new Stepper(network, stepOptions);
-  const step = (batches) =>
-    stepper.step(stepper.start(weights), batches, { step: 1, update: 1, progress: 0, rate: 1e-3 });
+  const model = randomModel();
+  const examples = examplesOf(model.network, records.slice(0, 30));
+  const step = async (batches) => {
+    const stepper = await stepperFor(model);
+    const { losses } = await stepper.step(batches, { step: 1, update: 1, progress: 0, rate: 1e-3 });
+    return { losses, state: await stepper.optimizerState() };
+  };
   const [whole, parts] = [await step([examples]), await step([examples.slice(0, 7), examples.slice(7)])];
   expect(parts.losses.translation).toBeCloseTo(whole.losses.translation, 5);
-  for (const [name, moment] of Object.entries(whole.learner.optimizerState)) {
-    expect(relativeError(parts.learner.optimizerState[name], moment), name).toBeLessThan(1e-4);
+  for (const [name, moment] of Object.entries(whole.state)) {
+    expect(relativeError(parts.state[name], moment), name).toBeLessThan(1e-4);
   }
   const [once, twice] = [await run(), await run({ training: { accumulate: 2, maxSteps: 4 } })];
   const tokens = ({ ofType }) => ofType('step').reduce((total, event) => total + event.tokens, 0);
@@ -228,14 +229,13 @@ describe('the folder', () => {
 });
 
 test('process memory stays flat over thousands of steps of varying shapes', async () => {
-  const { network, weights } = randomModel();
-  const examples = examplesOf(network, records);
-  const stepper = new Stepper(network, { ...stepOptions, dropout: 0.1 }, { threads: 1 });
-  let learner = stepper.start(weights);
+  const model = randomModel();
+  const examples = examplesOf(model.network, records);
+  const stepper = await stepperFor(model, { dropout: 0.1 }, { threads: 2 });
   const resident = [];
   for (let step = 1; step <= 3000; step++) {
     const batch = examples.slice(step % 1000, (step % 1000) + 1 + (step % 13));
-    ({ learner } = await stepper.step(learner, [batch], { step, update: step, progress: 0, rate: 1e-3 }));
+    await stepper.step([batch], { step, update: step, progress: 0, rate: 1e-3 });
     resident.push(process.memoryUsage.rss() / 2 ** 20);
   }
   // Keeping each step's outputs would add 300 MB.

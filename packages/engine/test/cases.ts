@@ -105,6 +105,7 @@ export const cases: Case[] = [
   { name: 'sum all', inputs: cube, fn: ({ x }) => engine.sum(x) },
   { name: 'sum two axes', inputs: cube, fn: ({ x }) => engine.sum(x, [-1, 0]) },
   { name: 'sum kept', inputs: cube, fn: ({ x }) => engine.sum(x, 1, true) },
+  { name: 'sumOfSquares', inputs: cube, fn: ({ x }) => engine.sumOfSquares(x) },
   { name: 'mean', inputs: cube, fn: ({ x }) => engine.mean(x, [0, 2]) },
   { name: 'lengthOf', inputs: cube, fn: ({ x }) => mul(x, engine.lengthOf(x, -1)) },
   { name: 'reshape', inputs: cube, fn: ({ x }) => engine.reshape(x, [0, -1, 2]) },
@@ -149,6 +150,11 @@ export const cases: Case[] = [
   {
     name: 'dropout',
     inputs: (make) => ({ x: make.normal('rows', make.width + 1), seed: make.seed() }),
+    fn: ({ x, seed }) => engine.dropout(x, 0.3, seed, 'test'),
+  },
+  {
+    name: 'dropout on rows of whole blocks',
+    inputs: (make) => ({ x: make.normal('rows', 128), seed: make.seed() }),
     fn: ({ x, seed }) => engine.dropout(x, 0.3, seed, 'test'),
   },
   ...[false, true].map((biased) => ({

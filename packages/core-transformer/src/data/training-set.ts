@@ -19,11 +19,15 @@ export interface TrainingSet extends Omit<Survey, 'records'> {
   devHash?: string;
 }
 
+async function surveyUsable(records: Records, kind: string): Promise<Survey> {
+  const found = await survey(records);
+  if (found.sample.length > 0) return found;
+  throw new HonyakuError('input', `No ${kind} pair has text on both sides; put one sentence on each line.`);
+}
+
 export async function openTrainingSet(data: TrainingData): Promise<TrainingSet> {
-  const { records, sample, ...totals } = await survey(data.train);
-  if (sample.length === 0) {
-    throw new HonyakuError('input', 'No training pair has text on both sides; put one sentence on each line.');
-  }
+  const given = data.dev && (await surveyUsable(data.dev, 'dev'));
+  const { records, sample, ...totals } = await surveyUsable(data.train, 'training');
   // The seed is fixed, so that runs which differ in theirs are measured on the same sentences.
   const dev = data.dev ?? holdOut(sample, { size: devSize(sample.length), seed: 1 }).dev;
   const heldOut = new Set(data.dev ? [] : dev.map(({ source }) => source));
@@ -42,7 +46,7 @@ export async function openTrainingSet(data: TrainingData): Promise<TrainingSet> 
     sample: sample.filter(({ source }) => !heldOut.has(source)),
     train: { [Symbol.asyncIterator]: train },
     dev,
-    devHash: data.dev && (await survey(data.dev)).hash,
+    devHash: given?.hash,
   };
 }
 

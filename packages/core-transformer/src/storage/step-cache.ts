@@ -3,6 +3,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import envPaths from 'env-paths';
 import { onFile } from './files.js';
 import { sha256 } from './safetensors.js';
 
@@ -10,6 +11,8 @@ const CHECKSUM = 'checksum';
 const KEPT_DAYS = 14;
 /** An entry, or one in the making. Nothing else in the cache's folder is ever deleted. */
 const ENTRY = /^[a-z-]+-[0-9a-f]{64}(\.\w{6})?$/;
+
+export const defaultCacheFolder = () => process.env.HONYAKU_CACHE || envPaths('honyaku', { suffix: '' }).cache;
 
 async function checksumOf(folder: string): Promise<string> {
   const hash = createHash('sha256');

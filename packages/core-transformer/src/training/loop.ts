@@ -109,7 +109,6 @@ export class TrainingLoop {
     const scores = await this.measure(weights, GREEDY);
     const best = !state.best || isBetter(scores, state.best, plan.selectBy);
     await folder.saveSnapshot(step, weights);
-    if (best) await folder.saveModel(weights);
     if (best) state.best = { step, loss: scores.loss, bleu: scores.bleu };
     state.validationsSinceBest = best ? 0 : state.validationsSinceBest + 1;
     state.snapshots = [...state.snapshots, step].slice(-plan.average);
@@ -117,14 +116,17 @@ export class TrainingLoop {
     report({ type: 'validation', step, seconds: now(), best, ...scores });
   }
 
-  /** Until a validation has chosen weights, the model is the latest ones, so that the folder is always usable. */
+  /**
+   * Until a validation has chosen weights, the model is the latest ones, so that the folder is always usable. It is
+   * written after the checkpoint, since a model with none could not be resumed.
+   */
   private async checkpoint(): Promise<void> {
     const { state } = this;
     const { stepper } = this.parts;
     const learner = { weights: await stepper.weights(), optimizerState: await stepper.optimizerState() };
     state.seconds = this.parts.now();
     await this.parts.folder.saveCheckpoint(learner, state);
-    if (!state.best) await this.parts.folder.saveModel(learner.weights);
+    if ((state.best?.step ?? state.step) === state.step) await this.parts.folder.saveModel(learner.weights);
   }
 
   private async interrupt(): Promise<TrainingResult> {

@@ -1,6 +1,5 @@
 import { HonyakuError } from '@honyaku/common';
 import type { Execution } from '@honyaku/engine';
-import envPaths from 'env-paths';
 import { BatchStream } from '../data/batch-stream.js';
 import { openTrainingSet, type TrainingData } from '../data/training-set.js';
 import { countParameters } from '../model/parameters.js';
@@ -9,7 +8,7 @@ import { parseOptions } from '../parse-options.js';
 import { identityOf } from '../run/identity.js';
 import { RunFolder } from '../run/run-folder.js';
 import { loadModel, saveDefinition } from '../storage/model-folder.js';
-import { StepCache } from '../storage/step-cache.js';
+import { defaultCacheFolder, StepCache } from '../storage/step-cache.js';
 import type { Report, TrainingResult } from './events.js';
 import { TrainingLoop } from './loop.js';
 import { techniqueUses } from './new-model.js';
@@ -95,7 +94,7 @@ export async function train(
   const parent = await loadParent(settings, techniques);
   const uses = techniqueUses(settings, techniques, parent);
   const set = await openTrainingSet(data);
-  const cache = new StepCache(settings.cache ?? process.env.HONYAKU_CACHE ?? envPaths('honyaku', { suffix: '' }).cache);
+  const cache = new StepCache(settings.cache ?? defaultCacheFolder());
   const job = { settings, set, uses, parent, cache, elapsed: () => (performance.now() - startedAt) / 1000 };
 
   const folder = await RunFolder.open(settings.out, identityOf(options, set, uses, parent));
