@@ -1,3 +1,3 @@
 import { packageBuild } from '../../tools/tsup-base.js';
 
-export default packageBuild({ dts: { compilerOptions: { baseUrl: '../..' } } });
+export default packageBuild();

@@ -35,11 +35,18 @@ export const benchmark: Benchmark = async function* (filter, folder) {
     if (!isChosen(name, filter)) continue;
     const prefix = join(folder, 'train');
     for (; written < copies; written++) {
-      const numbered = records.map(({ source, target }) => ({ source: `${written} ${source}`, target: `${written} ${target}` }));
+      const numbered = records.map(({ source, target }) => ({
+        source: `${written} ${source}`,
+        target: `${written} ${target}`,
+      }));
       writeParallel(prefix, numbered, 'a');
     }
     for (const state of copies === 10 ? ['', ', cached'] : ['']) {
-      const figures = await toFirstStep(writeParallel(prefix, [], 'a'), join(folder, name + state), join(folder, 'cache'));
+      const figures = await toFirstStep(
+        writeParallel(prefix, [], 'a'),
+        join(folder, name + state),
+        join(folder, 'cache'),
+      );
       const allowed = (BUDGET_SECONDS * copies) / 10;
       yield { case: name + state, peer: '2 minutes for 900,000 pairs', ratio: allowed / figures.seconds, ...figures };
     }

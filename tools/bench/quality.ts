@@ -22,12 +22,25 @@ interface Data {
 type System = (data: Data, steps: number, folder: string) => Promise<{ seconds: number; outputs: string[] }>;
 
 const honyaku: System = ({ train, dev }, steps, folder) => {
-  const run = (...args: string[]) => execFileSync(process.execPath, [honyakuBin, ...args], { cwd: folder, stdio: 'pipe' });
-  const files = ['--source', train.source, '--target', train.target, '--dev-source', dev.source, '--dev-target', dev.target];
+  const run = (...args: string[]) =>
+    execFileSync(process.execPath, [honyakuBin, ...args], { cwd: folder, stdio: 'pipe' });
+  const files = [
+    '--source',
+    train.source,
+    '--target',
+    train.target,
+    '--dev-source',
+    dev.source,
+    '--dev-target',
+    dev.target,
+  ];
   const began = performance.now();
   run('train', ...files, '--out', 'model', '--cache', 'cache', '--max-steps', `${steps}`);
   const seconds = (performance.now() - began) / 1000;
-  return Promise.resolve({ seconds, outputs: run('translate', 'model', '-i', dev.source).toString().split('\n').slice(0, -1) });
+  return Promise.resolve({
+    seconds,
+    outputs: run('translate', 'model', '-i', dev.source).toString().split('\n').slice(0, -1),
+  });
 };
 
 function toolkit(peer: string, settings: object): System {
@@ -74,7 +87,12 @@ export const benchmark: Benchmark = async function* (filter, folder) {
   for (const { name, run, steps } of peers.filter(({ name }) => isChosen(`tanaka ${name}`, filter))) {
     const tanaka: Data = { train: tanakaFiles('train', '.gz'), dev: tanakaFiles('dev'), tokenize: 'none' };
     ours ??= await trainUntil(TANAKA_BLEU, honyaku, OUR_STEPS, tanaka, folder);
-    yield compare(`tanaka, to BLEU ${TANAKA_BLEU}`, name, ours, await trainUntil(TANAKA_BLEU, run, steps, tanaka, folder));
+    yield compare(
+      `tanaka, to BLEU ${TANAKA_BLEU}`,
+      name,
+      ours,
+      await trainUntil(TANAKA_BLEU, run, steps, tanaka, folder),
+    );
   }
 
   // Nothing was tuned on this corpus. The faster peer runs as on tanaka, and whatever it reaches is our target.
@@ -84,5 +102,10 @@ export const benchmark: Benchmark = async function* (filter, folder) {
   const [train, dev] = (['train', 'dev'] as const).map((part) => writeParallel(join(folder, part), parts[part]));
   const tatoeba: Data = { train, dev, tokenize: '13a' };
   const theirs = await trainUntil(0, run, steps, tatoeba, folder);
-  yield compare("tatoeba, to the peer's BLEU", name, await trainUntil(theirs.bleu, honyaku, OUR_STEPS, tatoeba, folder), theirs);
+  yield compare(
+    "tatoeba, to the peer's BLEU",
+    name,
+    await trainUntil(theirs.bleu, honyaku, OUR_STEPS, tatoeba, folder),
+    theirs,
+  );
 };

@@ -64,26 +64,26 @@ const figures = ({ output }: Run) => output.split('╛')[0].replace(/version:\S+
 
 export const benchmark: Benchmark = async function* (filter, folder) {
   const peer = askOracle<Run>('timed_run.py', [sacrebleu, '--version']).output.trim();
-    for (const { name, rounds, flags, peerFlags = [] } of await prepareCases(folder)) {
-      if (!isChosen(name, filter)) continue;
-      const shared = [...flags, '-f', 'text', '-w', '2', '--quiet', '--force', '--no-color'];
-      const pairs = Array.from({ length: rounds }, () => [
-        askOracle<Run>('timed_run.py', [...ours, ...shared]),
-        askOracle<Run>('timed_run.py', [sacrebleu, ...shared, ...peerFlags]),
-      ]);
-      for (const [own, theirs] of pairs) {
-        if (figures(own) !== figures(theirs))
-          throw new Error(`${name}: the scores differ.\n${own.output}${theirs.output}`);
-      }
-      const typical = (side: number, of: 'seconds' | 'megabytes') => median(pairs.map((pair) => pair[side][of]));
-      yield {
-        case: name,
-        peer,
-        'our s': typical(0, 'seconds'),
-        'peer s': typical(1, 'seconds'),
-        ratio: typical(1, 'seconds') / typical(0, 'seconds'),
-        'our MB': typical(0, 'megabytes'),
-        'peer MB': typical(1, 'megabytes'),
-      };
+  for (const { name, rounds, flags, peerFlags = [] } of await prepareCases(folder)) {
+    if (!isChosen(name, filter)) continue;
+    const shared = [...flags, '-f', 'text', '-w', '2', '--quiet', '--force', '--no-color'];
+    const pairs = Array.from({ length: rounds }, () => [
+      askOracle<Run>('timed_run.py', [...ours, ...shared]),
+      askOracle<Run>('timed_run.py', [sacrebleu, ...shared, ...peerFlags]),
+    ]);
+    for (const [own, theirs] of pairs) {
+      if (figures(own) !== figures(theirs))
+        throw new Error(`${name}: the scores differ.\n${own.output}${theirs.output}`);
     }
+    const typical = (side: number, of: 'seconds' | 'megabytes') => median(pairs.map((pair) => pair[side][of]));
+    yield {
+      case: name,
+      peer,
+      'our s': typical(0, 'seconds'),
+      'peer s': typical(1, 'seconds'),
+      ratio: typical(1, 'seconds') / typical(0, 'seconds'),
+      'our MB': typical(0, 'megabytes'),
+      'peer MB': typical(1, 'megabytes'),
+    };
+  }
 };

@@ -44,28 +44,28 @@ function runPeer(job: Job): Timing {
 
 export const benchmark: Benchmark = async function* (filter, folder) {
   const files = { text: join(folder, 'text'), tokenizer: join(folder, 'tokenizer.json') };
-    for (const { name, read, size, rounds } of corpora) {
-      const wanted = (task: string) => isChosen(`${task} ${name}`, filter);
-      if (!wanted('learn') && !wanted('encode')) continue;
-      const lines = await read();
-      writeFileSync(files.text, lines.join('\n') + '\n');
-      for (const task of ['learn', 'encode'] as const) {
-        const job = { ...files, task, size, rounds };
-        // Learning runs even when it is filtered out, since encoding needs its file.
-        const ours = runOurs(job);
-        if (!wanted(task)) continue;
-        const peer = runPeer(job);
-        yield {
-          case: `${task} ${name}`,
-          lines: lines.length.toLocaleString('en'),
-          pieces: size,
-          peer: peer.name,
-          'our ms': 1000 * median(ours.seconds),
-          'peer ms': 1000 * median(peer.seconds),
-          'our MB': ours.megabytes,
-          'peer MB': peer.megabytes,
-          ratio: median(peer.seconds) / median(ours.seconds),
-        };
-      }
+  for (const { name, read, size, rounds } of corpora) {
+    const wanted = (task: string) => isChosen(`${task} ${name}`, filter);
+    if (!wanted('learn') && !wanted('encode')) continue;
+    const lines = await read();
+    writeFileSync(files.text, lines.join('\n') + '\n');
+    for (const task of ['learn', 'encode'] as const) {
+      const job = { ...files, task, size, rounds };
+      // Learning runs even when it is filtered out, since encoding needs its file.
+      const ours = runOurs(job);
+      if (!wanted(task)) continue;
+      const peer = runPeer(job);
+      yield {
+        case: `${task} ${name}`,
+        lines: lines.length.toLocaleString('en'),
+        pieces: size,
+        peer: peer.name,
+        'our ms': 1000 * median(ours.seconds),
+        'peer ms': 1000 * median(peer.seconds),
+        'our MB': ours.megabytes,
+        'peer MB': peer.megabytes,
+        ratio: median(peer.seconds) / median(ours.seconds),
+      };
     }
+  }
 };

@@ -5,17 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { loadModel } from '../src/index.js';
 import { averageWeights } from '../src/training/average.js';
 import { learningRateAt } from '../src/training/schedule.js';
-import {
-  dev,
-  examplesOf,
-  newPath,
-  pluginOf,
-  randomModel,
-  records,
-  relativeError,
-  run,
-  stepperFor,
-} from './support.js';
+import { dev, examplesOf, newPath, pluginOf, randomModel, records, relativeError, run, stepperFor } from './support.js';
 
 const metricsOf = (out) => readFileSync(join(out, 'metrics.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
 

@@ -44,7 +44,7 @@ describe.each(cases)('$name', ({ inputs, fn }) => {
 
 test('every exported op has a case', () => {
   const notOps = `HonyakuError checkGradients valueAndGradients withGradient constant hostScalar mapValues sizeOfShape
-    createProgram runOnce toOnnx runtimeVersions`.split(/\s+/);
+    createProgram Lanes runOnce toOnnx runtimeVersions`.split(/\s+/);
   const covered = new Set([...notOps, ...cases.map(({ name }) => name.split(' ')[0])]);
   expect(Object.keys(engine).filter((name) => !covered.has(name))).toEqual([]);
 });

@@ -38,7 +38,7 @@ function readFlags(values: FlagValues) {
   const search = { ...(sample && { sampling: {} }), ...rest };
   const several = parseOptions(searchSchema, search, describe).nbest > 1;
   const name = format === 'text' && several ? 'nbest' : (format ?? (several ? 'jsonl' : 'text'));
-  return { input, format: formats[name] as Format, direction, search, plugins, execution: { threads, eager } };
+  return { input, format: formats[name], direction, search, plugins, execution: { threads, eager } };
 }
 
 async function openInput(path: string): Promise<TextInput> {

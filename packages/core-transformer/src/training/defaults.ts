@@ -39,8 +39,7 @@ export function chooseSize({ model, vocabulary, training }: Settings, { targetBy
   // With no limit at all, take a model that this machine can train in a day.
   const minutes = training.maxMinutes ?? (allowed === Infinity ? 24 * 60 : undefined);
   const suits = ({ corpusTokens, parameters }: (typeof tiers)[number]) =>
-    tokens >= corpusTokens &&
-    Math.min(allowed, tokensInTime(parameters, minutes)) >= TOKENS_PER_PARAMETER * parameters;
+    tokens >= corpusTokens && Math.min(allowed, tokensInTime(parameters, minutes)) >= TOKENS_PER_PARAMETER * parameters;
   const { preset, ...given } = model;
   const tier = tiers.find((tier) => (preset ? tier.preset === preset : suits(tier))) ?? tiers[tiers.length - 1];
   const shape: Shape = parseOptions(shapeSchema, { ...presets[tier.preset], ...given }, () => 'model');
@@ -72,7 +71,8 @@ export function choosePlan({ training, from }: Settings, network: Network, corpu
   const { batchTokens = BATCH_TOKENS, accumulate = width >= presets.base.width ? 4 : 1 } = training;
   const stepsPerEpoch = batchesInEpoch(corpus, { batchTokens, seed: training.seed }) / accumulate;
   const maxSteps = stepLimit(training, stepsPerEpoch, from !== undefined);
-  const epochsInTime = tokensInTime(countParameters(network.parameters), training.maxMinutes) / corpus.summary.targetTokens;
+  const epochsInTime =
+    tokensInTime(countParameters(network.parameters), training.maxMinutes) / corpus.summary.targetTokens;
   const steps = Math.min(maxSteps, epochsInTime * stepsPerEpoch);
   const rate = rateFor(training.optimizer, width, steps);
   return {

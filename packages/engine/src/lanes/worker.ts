@@ -10,7 +10,7 @@ const lane = new Lane((model: Uint8Array) => openSession(model, workerData as nu
 // One call at a time, in order. Ending by a call matters too: to stop a thread in the middle of a run aborts the process.
 for await (const [{ method, args }] of on(port, 'message') as AsyncIterable<[Call]>) {
   try {
-    const result = (await Reflect.apply(lane[method], lane, args)) as HostTensors | undefined;
+    const result = await (lane[method] as (...args: unknown[]) => Promise<HostTensors | undefined>)(...args);
     port.postMessage({ result } satisfies Answer, buffersOf(result));
   } catch (error) {
     port.postMessage({ error } satisfies Answer);
