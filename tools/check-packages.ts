@@ -49,7 +49,7 @@ function check(workspace: Workspace): void {
 
 try {
   const chosen = published.flatMap(({ name }) => ['--workspace', name]);
-  run(repository, 'npm', 'pack', '--loglevel=warn', '--pack-destination', scratch, ...chosen);
+  run(repository, 'npm', 'pack', '--pack-destination', scratch, ...chosen);
   published.forEach(check);
 } finally {
   rmSync(scratch, { recursive: true });

@@ -166,7 +166,7 @@ describe('the command', () => {
     ['empty -i hyp', /empty is empty/],
     ['ref', /standard input is empty/],
     ['blank -i blank', /only blank lines/],
-    ['classicMac -i classicMac', /carriage return alone/],
+    ['classicMac -i classicMac', /CR alone/],
     ['ref -i latin1', /latin1, line 2: .*not UTF-8/],
     ['ref -i missing', /missing: it does not exist/],
     ['ref', /standard input, line 2: .*fields is 2, not 1; .*use -i/, 'a\nb\tc\nd\ne\n'],

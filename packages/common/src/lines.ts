@@ -18,13 +18,15 @@ function openFile(path: string): AsyncIterable<Uint8Array> {
 }
 
 /** Regroups bytes so that no line is split between two blocks. Blocks lack their last line feed. */
-async function* wholeLineBlocks(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+async function* wholeLineBlocks(bytes: AsyncIterable<Uint8Array>, name: string): AsyncGenerator<Buffer> {
   let pending: Uint8Array[] = [];
   let pendingBytes = 0;
+  let hasLineFeed = false;
   for await (const chunk of bytes) {
     const end = chunk.lastIndexOf(LINE_FEED);
     if (end >= 0) {
       yield Buffer.concat([...pending, chunk.subarray(0, end)]);
+      hasLineFeed = true;
       pending = [];
       pendingBytes = 0;
     }
@@ -32,8 +34,12 @@ async function* wholeLineBlocks(bytes: AsyncIterable<Uint8Array>): AsyncGenerato
     pendingBytes += chunk.length - end - 1;
     if (pendingBytes > MAX_LINE_BYTES) throw new RangeError();
   }
-  // Some editors save an empty file as a byte order mark alone.
   const last = Buffer.concat(pending);
+  // Two such files would agree on their one line, and pass for one sentence.
+  if (!hasLineFeed && last.subarray(0, -1).includes('\r')) {
+    throw new HonyakuError('input', `${name}: its lines end with CR alone; save it with LF or CRLF line ends.`);
+  }
+  // Some editors save an empty file as a byte order mark alone.
   if (last.length > 0 && !last.equals(BYTE_ORDER_MARK)) yield last;
 }
 
@@ -50,7 +56,7 @@ export async function* streamLines(input: TextInput): AsyncGenerator<string[]> {
   const { name, bytes } = typeof input === 'string' ? { name: input, bytes: openFile(input) } : input;
   let linesRead = 0;
   try {
-    for await (const block of wholeLineBlocks(bytes)) {
+    for await (const block of wholeLineBlocks(bytes, name)) {
       if (!isUtf8(block)) {
         const line = linesRead + firstInvalidLine(block) + 1;
         throw new HonyakuError('input', `${name}, line ${line}: these bytes are not UTF-8; save the text as UTF-8.`);

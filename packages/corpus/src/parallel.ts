@@ -8,6 +8,8 @@ export interface ParallelFiles {
   target: string;
 }
 
+const isBlank = (line: string) => line.trim() === '';
+
 /** One file, with the lines that have been read and not yet paired. */
 class Side {
   waiting: string[] = [];
@@ -28,8 +30,11 @@ class Side {
     return true;
   }
 
-  async skipRest(): Promise<void> {
-    for await (const lines of this.groups) this.linesRead += lines.length;
+  /** Reads to the end, and tells whether the lines left unpaired are all blank. */
+  async skipRest(): Promise<boolean> {
+    let allBlank = true;
+    while (await this.refill()) allBlank = this.waiting.splice(0).every(isBlank) && allBlank;
+    return allBlank;
   }
 
   async close(): Promise<void> {
@@ -41,8 +46,8 @@ class Side {
   }
 }
 
-function checkLengths(source: Side, target: Side): void {
-  if (source.linesRead !== target.linesRead) {
+function checkLengths(source: Side, target: Side, onlyPadded: boolean): void {
+  if (source.linesRead !== target.linesRead && !onlyPadded) {
     const unpaired = Math.min(source.linesRead, target.linesRead) + 1;
     throw new HonyakuError(
       'input',
@@ -57,15 +62,19 @@ function checkLengths(source: Side, target: Side): void {
 async function* streamGroups(files: ParallelFiles): AsyncGenerator<ParallelRecord[]> {
   const source = new Side(files.source);
   const target = new Side(files.target);
+  let lastWithText: ParallelRecord | undefined;
   try {
     while ((await source.refill()) && (await target.refill())) {
       const count = Math.min(source.waiting.length, target.waiting.length);
       const targets = target.waiting.splice(0, count);
-      yield source.waiting.splice(0, count).map((line, i) => ({ source: line, target: targets[i] }));
+      const records = source.waiting.splice(0, count).map((line, i) => ({ source: line, target: targets[i] }));
+      lastWithText = records.findLast((record) => !isBlank(record.source + record.target)) ?? lastWithText;
+      yield records;
     }
-    await source.skipRest();
-    await target.skipRest();
-    checkLengths(source, target);
+    const restIsBlank = [await source.skipRest(), await target.skipRest()].every(Boolean);
+    // Blank lines at the end of one file are harmless only if the text of both ends on the same line.
+    const endTogether = lastWithText !== undefined && !isBlank(lastWithText.source) && !isBlank(lastWithText.target);
+    checkLengths(source, target, restIsBlank && endTogether);
   } finally {
     await Promise.all([source.close(), target.close()]);
   }

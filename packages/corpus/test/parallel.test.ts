@@ -52,6 +52,16 @@ describe.each([
     expect(await read(files(side('source'), side('target')))).toEqual(records);
   });
 
+  it('passes over blank lines at the end of one file, unless they may hide a lost line', async () => {
+    expect(await read(files('猫\n\n犬\n\n \n', 'cat\n \ndog\n'))).toEqual(clean);
+    await expect(read(files('a\nb\nc\n\n', 'A\nC\n\n'))).rejects.toThrow(/line 4 has no partner/);
+    await expect(read(files('a\n\nb\n', 'A\n'))).rejects.toThrow(/line 2 has no partner/);
+  });
+
+  it('names the cause when lines end with CR alone', async () => {
+    await expect(read(files('a\rb\rc\r', 'A\rB\rC\r'))).rejects.toThrow(/text\.ja: its lines end with CR alone/);
+  });
+
   it.each([
     [3, 2, /text\.ja has 3 lines but .*text\.en has 2 lines, so line 3 has no partner; give two files/],
     [1, 90_000, /text\.ja has 1 line but .*text\.en has 90000 lines, so line 2/],

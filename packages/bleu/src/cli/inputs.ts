@@ -23,10 +23,6 @@ async function readText(input: TextInput): Promise<Text> {
   const name = typeof input === 'string' ? input : input.name;
   const lines = await readLines(input);
   if (lines.length === 0) throw badInput(`Nothing to score: ${name} is empty; check the step that wrote it.`);
-  // Two such files would agree on their one line, and be scored as one sentence.
-  if (lines.length === 1 && lines[0].includes('\r')) {
-    throw badInput(`The lines of ${name} end in a carriage return alone; save it with LF or CRLF line ends.`);
-  }
   return { name, lines };
 }
 
