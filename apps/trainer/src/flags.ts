@@ -4,14 +4,15 @@ export interface Flag {
   /** The key, with dots between its levels. */
   key: string;
   help: string;
-  /** The default is text, or a switch if the flag takes no value. A list may be given more than once. */
-  type?: 'number' | 'list';
+  /** The default is text, or a switch if the flag takes no value. A list may be given more than once, and a file may not. */
+  type?: 'number' | 'list' | 'file';
 }
 
 /** As commander gives them: by the flag's name in camel case. */
 export type FlagValues = Record<string, string | string[] | boolean | undefined>;
 
 const text = (flag: string, key: string, help: string): Flag => ({ flag, key, help });
+const file = (flag: string, key: string, help: string): Flag => ({ flag: `${flag} <file>`, key, help, type: 'file' });
 const number = (flag: string, key: string, help: string): Flag => ({ flag: `${flag} <n>`, key, help, type: 'number' });
 
 export const executionFlags: Flag[] = [
@@ -22,10 +23,10 @@ export const executionFlags: Flag[] = [
 ];
 
 export const trainFlags: Flag[] = [
-  text('--source <file>', 'data.train.source', 'source sentences, one on each line; plain or .gz'),
-  text('--target <file>', 'data.train.target', 'their translations'),
-  text('--dev-source <file>', 'data.dev.source', 'source sentences to validate on (default: hold some out)'),
-  text('--dev-target <file>', 'data.dev.target', 'their translations'),
+  file('--source', 'data.train.source', 'source sentences, one on each line; plain or .gz'),
+  file('--target', 'data.train.target', 'their translations'),
+  file('--dev-source', 'data.dev.source', 'source sentences to validate on (default: hold some out)'),
+  file('--dev-target', 'data.dev.target', 'their translations'),
   text('--out <folder>', 'out', 'where the model, its checkpoint and its metrics go'),
   text('--languages <pair>', 'languages', 'such as ja-en'),
   text('--from <model>', 'from', 'fine-tune this model'),
@@ -42,7 +43,7 @@ export const trainFlags: Flag[] = [
 ];
 
 export const translateFlags: Flag[] = [
-  text('-i, --input <file>', 'input', 'plain or .gz (default: standard input)'),
+  file('-i, --input', 'input', 'plain or .gz (default: standard input)'),
   text('--format <format>', 'format', 'text or jsonl (default: text, or jsonl with --nbest)'),
   number('--beam', 'beam', 'the width of the beam (default: 5)'),
   number('--nbest', 'nbest', 'translations for each line (default: 1)'),

@@ -1,12 +1,19 @@
 import { runScore } from '@honyaku/bleu/cli';
-import { Command } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import { executionFlags, trainFlags, translateFlags, type Flag, type FlagValues } from './flags.js';
 import { version } from './version.js';
+
+/** A second file would otherwise replace the first, unread. */
+function onlyOnce(value: string, earlier?: string): string {
+  if (earlier === undefined) return value;
+  throw new InvalidArgumentError('It takes one file; join them, or list corpora under data.train in a YAML file.');
+}
 
 function withFlags(command: Command, flags: Flag[]): Command {
   const collect = (value: string, earlier: string[] = []) => [...earlier, value];
   for (const { flag, help, type } of flags) {
     if (type === 'list') command.option(flag, help, collect);
+    else if (type === 'file') command.option(flag, help, onlyOnce);
     else command.option(flag, help);
   }
   return command;

@@ -75,6 +75,7 @@ describe('a mistake gives one line, and starts nothing:', () => {
     ['bad bytes', files(write('bad.ja', Buffer.from('610a61c10a', 'hex')), 'short.en'), /bad.ja, line 2: .* not UTF-8/],
     ['an empty corpus', files(write('empty', ''), 'empty'), /are empty/],
     ['a blank corpus', files(write('blank', '\n \n'), 'blank'), /No training pair has text/],
+    ['a second source', [...corpus, ...corpus], /It takes one file/],
     ['no corpus', [], /--source: it is missing/],
     ['half a dev set', [...corpus, '--dev-source', 'train.ja'], /--dev-target: it is missing/],
     ['a misspelt flag', [...corpus, '--max-step', '3'], /Did you mean --max-steps/],

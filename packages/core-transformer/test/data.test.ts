@@ -77,10 +77,12 @@ test('the sample of a large corpus is bounded, and drawn from all of it', async 
 });
 
 test('no held-out sentence is trained on, even where it is repeated', async () => {
-  const set = await openTrainingSet({ train: [...records, ...records] });
-  const held = new Set(set.dev.map(({ source }) => source));
+  const set = await openTrainingSet({
+    train: [...records, ...records.map((record) => ({ ...record, source: `${record.source} ` }))],
+  });
+  const held = new Set(set.dev.map(({ source }) => source.trim()));
   const trained = [];
-  for await (const { source } of set.train) trained.push(source);
+  for await (const { source } of set.train) trained.push(source.trim());
   expect(trained.filter((source) => held.has(source))).toEqual([]);
   expect(held.size).toBeGreaterThan(20);
   expect(trained.length).toBeGreaterThan(1.8 * records.length);
@@ -92,7 +94,7 @@ test('records that can be read only once are refused', async () => {
 
 test('the preset and the vocabulary follow the corpus and the time allowed', () => {
   const choose = (targetBytes, training = {}) =>
-    chooseSize({ model: {}, vocabulary: {}, training }, { targetBytes, characters: 1.5 * targetBytes });
+    chooseSize({ model: {}, vocabulary: {}, training }, { targetBytes, characters: 1.5 * targetBytes }, 2);
   const chosen = [
     choose(1e5),
     choose(1e7, { maxSteps: 1e6 }),

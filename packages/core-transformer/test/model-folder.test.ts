@@ -1,8 +1,9 @@
 import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { learnBpe } from '@honyaku/subword';
 import { expect, test } from 'vitest';
 import { loadModel, saveModel } from '../src/index.js';
-import { newPath, pluginOf, randomModel } from './support.js';
+import { newPath, pluginOf, randomModel, records } from './support.js';
 
 async function saved(model = randomModel()) {
   const folder = newPath();
@@ -10,6 +11,10 @@ async function saved(model = randomModel()) {
   return folder;
 }
 
+const otherTokenizer = learnBpe(
+  records.slice(300).flatMap(({ source, target }) => [source, target]),
+  { size: 700 },
+);
 const editConfig = (change) => (path) =>
   writeFileSync(path, JSON.stringify(change(JSON.parse(readFileSync(path, 'utf8')))));
 const flipLastBit = (path) =>
@@ -38,6 +43,7 @@ test.each([
   ],
   ['tokenizer.json', rmSync, /tokenizer.json: it does not exist/],
   ['tokenizer.json', (path) => truncateSync(path, 100), /tokenizer.json: /],
+  ['tokenizer.json', (path) => writeFileSync(path, otherTokenizer.serialize()), /trained with another tokenizer/],
   ['model.safetensors', rmSync, /has no model.safetensors/],
   ['model.safetensors', (path) => truncateSync(path, 0), /is damaged/],
   ['model.safetensors', (path) => truncateSync(path, 9000), /is damaged/],

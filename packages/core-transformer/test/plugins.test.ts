@@ -38,7 +38,7 @@ test('a tag, added by fine-tuning, steers the translation', async () => {
   const options = { from: parent.out, data: { train: styled(records), dev: styled(dev) }, training: learning.training };
   const configured = { ...tags, options: z.strictObject({ field: z.string().default('answer') }) };
   const tuned = await run({ ...options, techniques: [configured] });
-  const requests = ['yes', 'no'].map((answer) => ({ source: `${dev[0].source}<no>`, tags: { answer } }));
+  const requests = ['yes', 'no'].map((answer) => ({ source: `<no>${dev[0].source}`, tags: { answer } }));
   expect(await translateWith(tuned, [configured], requests)).toEqual(['yes', 'no']);
 });
 

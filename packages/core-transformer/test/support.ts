@@ -28,7 +28,7 @@ export function randomModel(shape = {}, techniques = [], tokenizers = { source: 
     languages: 'ja-en',
     techniques: techniques.map((technique) => ({ technique })),
   });
-  const lengths = { usual: 20, longest: 30 };
+  const lengths = { usual: 20, longest: 30, sentences: 1 };
   return { network, weights: initialWeights(network.parameters, 1), lengths: { source: lengths, target: lengths } };
 }
 

@@ -81,6 +81,16 @@ describe('a loss that is not finite', () => {
     expect(Object.values(weights).every(({ data }) => data.every(Number.isFinite))).toBe(true);
   });
 
+  test('after an update that overflows never reaches the checkpoint or the model', async () => {
+    const out = newPath();
+    const training = { maxSteps: 30, learningRate: 1e30, checkpointSeconds: 0 };
+    await expect(run({ out, training })).rejects.toThrow(/not finite/);
+    expect([existsSync(join(out, 'model.safetensors')), readdirSync(join(out, 'training')).sort()]).toEqual([
+      false,
+      ['lock', 'run.json'],
+    ]);
+  });
+
   test('for good stops the run, and the last good model stays', async () => {
     const [out, techniques] = [newPath(), [exploding((progress) => progress > 0.1)]];
     const training = { maxSteps: 40, checkpointSeconds: 0 };
@@ -190,7 +200,7 @@ describe('the folder', () => {
     expect(readFileSync(join(out, 'model.safetensors')).equals(bytes)).toBe(true);
   });
 
-  test.each(['config.json', 'metrics.jsonl', 'training/notes.txt', 'train.log'])(
+  test.each(['config.json', 'metrics.jsonl', 'training/notes.txt', 'training/run.json', 'train.log'])(
     "never loses a user's %s",
     async (name) => {
       const out = newPath();
@@ -202,6 +212,20 @@ describe('the folder', () => {
       expect(existsSync(join(out, 'model.safetensors'))).toBe(name === 'train.log');
     },
   );
+
+  test('of a finished run stays its own when the weights are moved away', async () => {
+    const { out } = await run();
+    rmSync(join(out, 'model.safetensors'));
+    await expect(run({ out })).rejects.toThrow(/missing or damaged/);
+    await expect(run({ out, training: { seed: 2 } })).rejects.toThrow(/another run/);
+  });
+
+  test('gets its model back on resuming, if only the checkpoint was written', async () => {
+    const options = { out: newPath(), training: { validateEvery: 4 } };
+    const { bytes } = await run({ ...options, abortAfter: 5 });
+    rmSync(join(options.out, 'model.safetensors'));
+    expect((await run({ ...options, abortAfter: 6 })).bytes.equals(bytes)).toBe(true);
+  });
 
   test('takes one run at a time', async () => {
     const out = newPath();

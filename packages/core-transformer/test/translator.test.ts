@@ -86,10 +86,16 @@ describe('nothing is cut silently', () => {
     expect(whole.text).toBe((await translate(sentences)).map(({ text }) => text).join(' '));
   });
 
+  test('a short line is split if it has more sentences than the training lines had', () => {
+    const partsFor = (sentences) =>
+      splitLine('寒い。閉めて。', tokenizer, { usual: 50, longest: 50, sentences }).parts.length;
+    expect([model.lengths.source.sentences, partsFor(1), partsFor(2)]).toEqual([1, 2, 1]);
+  });
+
   test('a sentence with no end is split with a warning, and loses no text', async () => {
     const line = '私は予定表を送り、'.repeat(300);
     expect(
-      splitLine(line, tokenizer, { usual: 20, longest: 30 })
+      splitLine(line, tokenizer, { usual: 20, longest: 30, sentences: 1 })
         .parts.map(({ text }) => text)
         .join(''),
     ).toBe(line);

@@ -17,7 +17,8 @@ function findLeaders(records: readonly ParallelRecord[], keys: readonly ('source
   };
   for (const key of keys) {
     const firstWith = new Map<string, number>();
-    records.forEach(({ [key]: value }, index) => {
+    records.forEach((record, index) => {
+      const value = record[key]?.trim();
       if (value === undefined) return;
       const first = firstWith.get(value);
       if (first === undefined) firstWith.set(value, index);

@@ -14,12 +14,14 @@ export const SUMMARY = 'summary.json';
 /** Pairs are read back in chunks of about this size. */
 const CHUNK_BYTES = 2 ** 15;
 
+type TokenLengths = Omit<Lengths, 'sentences'>;
+
 export interface CorpusSummary {
   pairs: number;
   /** In one epoch, with the end tokens. */
   targetTokens: number;
   skipped: { blank: number; long: number };
-  lengths: Record<Side, Lengths>;
+  lengths: Record<Side, TokenLengths>;
   /** Where each chunk starts in the file, and then where the last one ends. */
   offsets: number[];
 }
@@ -31,7 +33,7 @@ export interface Encoding {
 }
 
 /** `counts[n]` is the number of sentences with n tokens. */
-function describeLengths(counts: Float64Array, sentences: number): Lengths {
+function describeLengths(counts: Float64Array, sentences: number): TokenLengths {
   let within = 0;
   const usual = counts.findIndex((count) => (within += count) > 0.99 * sentences);
   return { usual, longest: counts.findLastIndex((count) => count > 0) };

@@ -30,12 +30,12 @@ export async function openTrainingSet(data: TrainingData): Promise<TrainingSet> 
   const { records, sample, ...totals } = await surveyUsable(data.train, 'training');
   // The seed is fixed, so that runs which differ in theirs are measured on the same sentences.
   const dev = data.dev ?? holdOut(sample, { size: devSize(sample.length), seed: 1 }).dev;
-  const heldOut = new Set(data.dev ? [] : dev.map(({ source }) => source));
+  const heldOut = new Set(data.dev ? [] : dev.map(({ source }) => source.trim()));
   async function* train() {
     let seen = 0;
     for await (const record of data.train) {
       seen++;
-      if (!heldOut.has(record.source)) yield record;
+      if (!heldOut.has(record.source.trim())) yield record;
     }
     if (seen === records) return;
     const cure = 'give data that stays the same and can be read more than once';
@@ -43,7 +43,7 @@ export async function openTrainingSet(data: TrainingData): Promise<TrainingSet> 
   }
   return {
     ...totals,
-    sample: sample.filter(({ source }) => !heldOut.has(source)),
+    sample: sample.filter(({ source }) => !heldOut.has(source.trim())),
     train: { [Symbol.asyncIterator]: train },
     dev,
     devHash: given?.hash,

@@ -14,6 +14,8 @@ const lengths = z.strictObject({
   /** The length in tokens that 99% of the training sentences keep within. */
   usual: z.int().min(1),
   longest: z.int().min(1),
+  /** The number of sentences that 99% of the training lines keep within. */
+  sentences: z.int().min(1),
 });
 
 /** A model folder's `config.json`. */

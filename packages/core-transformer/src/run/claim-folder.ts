@@ -24,14 +24,18 @@ async function fileInTheWay(out: string): Promise<string | undefined> {
   return [...MODEL_ENTRIES, METRICS].find((name) => existsSync(join(out, name)));
 }
 
+export async function checkNothingInTheWay(out: string): Promise<void> {
+  const taken = await fileInTheWay(out);
+  if (taken === undefined) return;
+  throw new HonyakuError(
+    'training',
+    `${out} already holds "${taken}", which training would replace; ${CHOOSE_ANOTHER}.`,
+  );
+}
+
 /** Makes sure that `out` is free or holds a run, and locks it. The system frees the lock however the process ends. */
 export async function claimFolder(out: string): Promise<FileHandle> {
-  const taken = await fileInTheWay(out);
-  if (taken)
-    throw new HonyakuError(
-      'training',
-      `${out} already holds "${taken}", which training would replace; ${CHOOSE_ANOTHER}.`,
-    );
+  await checkNothingInTheWay(out);
   // A native module, which those who only translate need not load. Its version is pinned: 1.6.0 crashes Node 20.
   const { tryLock } = await import('fs-native-extensions');
   const lock = await onFile('write', out, async () => {

@@ -7,7 +7,7 @@ import type { Network } from '../model/network.js';
 import type { Weights } from '../model/parameters.js';
 import { joinGroups, takeGroup } from '../named-groups.js';
 import { onFile, readWhole, writeWhole } from '../storage/files.js';
-import { checkWeights, WEIGHTS } from '../storage/model-folder.js';
+import { checkWeights, saveWeights, WEIGHTS } from '../storage/model-folder.js';
 import { readSafetensors, writeSafetensors } from '../storage/safetensors.js';
 import { parseVersionedJson } from '../storage/versioned-json.js';
 import type { TrainingEvent } from '../training/events.js';
@@ -46,18 +46,30 @@ export class RunFolder {
   }
 
   private async inspect(): Promise<void> {
-    const hasModel = existsSync(join(this.out, WEIGHTS));
+    const { out } = this;
+    if (!existsSync(this.path(RUN))) return;
+    const refusal = (cause: string, cure = '') =>
+      new HonyakuError('training', `${out} ${cause}; ${CHOOSE_ANOTHER}${cure}.`);
+    const json = (await readWhole(this.path(RUN))).toString();
+    if (!json.includes('"formatVersion"')) throw refusal(`already holds "${TRAINING}", which training would replace`);
+    const { identity, result } = parseVersionedJson(runSchema, json, this.path(RUN));
     this.resumable = existsSync(this.path(CHECKPOINT));
     // A run that never reached its first checkpoint left nothing to lose.
-    if (!hasModel && !this.resumable) return;
-    const run = parseVersionedJson(runSchema, (await readWhole(this.path(RUN))).toString(), this.path(RUN));
-    const difference = firstDifference(run.identity, this.identity);
-    const cure = `${CHOOSE_ANOTHER}, with --from ${this.out} to go on from its model`;
-    if (difference)
-      throw new HonyakuError('training', `${this.out} holds another run, which differs in ${difference}; ${cure}.`);
-    this.result = hasModel ? run.result : undefined;
-    if (this.result) await this.prune([]);
-    else if (!this.resumable) throw new HonyakuError('training', `${this.out} has lost its checkpoint; ${cure}.`);
+    if (!result && !this.resumable && !existsSync(join(out, WEIGHTS))) return;
+
+    const fromIt = `, with --from ${out} to go on from its model`;
+    const difference = firstDifference(identity, this.identity);
+    if (difference) throw refusal(`holds another run, which differs in ${difference}`, fromIt);
+    if (!result && !this.resumable) throw refusal('has lost its checkpoint', fromIt);
+    if (!result) return;
+    await readSafetensors(join(out, WEIGHTS)).catch(() => {
+      throw refusal(
+        `holds this run, which has ended, but its ${WEIGHTS} is missing or damaged`,
+        ', or delete the folder',
+      );
+    });
+    this.result = result;
+    await this.prune([]);
   }
 
   close(): Promise<void> {
@@ -90,8 +102,8 @@ export class RunFolder {
     if (this.loggedBytes() > metricsBytes) await onFile('write', path, () => truncate(path, metricsBytes));
   }
 
-  saveModel(weights: Weights): Promise<void> {
-    return writeSafetensors(join(this.out, WEIGHTS), weights);
+  saveModel(network: Network, weights: Weights): Promise<void> {
+    return saveWeights(this.out, network, weights);
   }
 
   saveSnapshot(step: number, weights: Weights): Promise<void> {

@@ -26,10 +26,10 @@ function cutSentence(text: string, tokenizer: Tokenizer, limit: number): string[
 
 /**
  * The parts in which to translate a line, as token ids: none for a blank line. A model drops most of what goes past
- * the lengths it was trained on, so an unusually long line is split at sentence ends, and a sentence far longer than
- * any it saw is cut further, which `cutInside` reports.
+ * the lines it was trained on, so one with unusually many tokens or sentences is split at sentence ends, and a sentence
+ * far longer than any it saw is cut further, which `cutInside` reports.
  */
-export function splitLine(line: string, tokenizer: Tokenizer, { usual, longest }: Lengths) {
+export function splitLine(line: string, tokenizer: Tokenizer, { usual, longest, sentences: usualSentences }: Lengths) {
   const limit = Math.min(Math.max(longest, 2 * usual, 32), MAX_POSITIONS / 2);
   const encodeAll = (texts: string[]) =>
     texts
@@ -37,8 +37,10 @@ export function splitLine(line: string, tokenizer: Tokenizer, { usual, longest }
       .filter(Boolean)
       .map((text) => ({ text, ids: tokenizer.encode(text) }));
   const whole = encodeAll([line]);
-  if (whole.every(({ ids }) => ids.length <= Math.min(usual, limit))) return { parts: whole, cutInside: false };
-  const sentences = encodeAll(splitSentences(line));
+  const texts = splitSentences(line);
+  const isUsual = texts.length <= usualSentences && whole.every(({ ids }) => ids.length <= Math.min(usual, limit));
+  if (isUsual) return { parts: whole, cutInside: false };
+  const sentences = encodeAll(texts);
   const partLength = Math.min(Math.max(usual, 8), limit);
   const parts = sentences.flatMap((sentence) =>
     sentence.ids.length > limit ? encodeAll(cutSentence(sentence.text, tokenizer, partLength)) : [sentence],

@@ -8,7 +8,7 @@ import type { Weights } from '../model/parameters.js';
 import type { Files, Technique } from '../model/plugin.js';
 import { parseOptions } from '../parse-options.js';
 import { readWhole, writeWhole } from './files.js';
-import { readSafetensors, writeSafetensors } from './safetensors.js';
+import { readSafetensors, sha256, writeSafetensors } from './safetensors.js';
 import { parseVersionedJson } from './versioned-json.js';
 
 const CONFIG = 'config.json';
@@ -43,9 +43,19 @@ export async function saveDefinition(folder: string, { network, lengths }: Defin
   await writeWhole(join(folder, CONFIG), `${JSON.stringify(config, null, 2)}\n`);
 }
 
+/** Another vocabulary of the same size would fit the weights, and translate nonsense. */
+function vocabularyHash({ tokenizers: { source, target } }: Network): string {
+  const piecesOf = (tokenizer: Tokenizer) => Array.from({ length: tokenizer.size }, (_, id) => tokenizer.piece(id));
+  return sha256([JSON.stringify([source, target].map(piecesOf))]);
+}
+
+export function saveWeights(folder: string, network: Network, weights: Weights): Promise<void> {
+  return writeSafetensors(join(folder, WEIGHTS), weights, { vocabulary: vocabularyHash(network) });
+}
+
 export async function saveModel(folder: string, model: Model): Promise<void> {
   await saveDefinition(folder, model);
-  await writeSafetensors(join(folder, WEIGHTS), model.weights);
+  await saveWeights(folder, model.network, model.weights);
 }
 
 async function loadTokenizer(path: string): Promise<Tokenizer> {
@@ -111,5 +121,9 @@ export async function loadModel(folder: string, options: { techniques?: readonly
   if (!existsSync(path)) {
     throw new HonyakuError('model', `${folder} has no ${WEIGHTS}; let its training go on, or copy the whole folder.`);
   }
-  return { ...definition, weights: checkWeights(definition.network, (await readSafetensors(path)).tensors, path) };
+  const { tensors, metadata } = await readSafetensors(path);
+  if (metadata.vocabulary && metadata.vocabulary !== vocabularyHash(definition.network)) {
+    throw new HonyakuError('model', `${path} was trained with another tokenizer; copy the whole folder again.`);
+  }
+  return { ...definition, weights: checkWeights(definition.network, tensors, path) };
 }

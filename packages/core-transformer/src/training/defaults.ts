@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { batchesInEpoch } from '../data/batch-stream.js';
 import type { EncodedCorpus } from '../data/encoded-corpus.js';
 import type { TrainingSet } from '../data/training-set.js';
@@ -27,19 +26,24 @@ const tiers = [
 const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
 
 /** How many target tokens a model of this size can train on in the time allowed. */
-function tokensInTime(parameters: number, minutes = Infinity): number {
-  return (minutes * 60 * FLOPS_PER_CORE * availableParallelism()) / (6 * parameters);
+function tokensInTime(parameters: number, cores: number, minutes = Infinity): number {
+  return (minutes * 60 * FLOPS_PER_CORE * cores) / (6 * parameters);
 }
 
 /** The shape and vocabulary size of a new model: as given, or else as the corpus and the limits suggest. */
-export function chooseSize({ model, vocabulary, training }: Settings, { targetBytes, characters }: TrainingSet) {
+export function chooseSize(
+  { model, vocabulary, training }: Settings,
+  { targetBytes, characters }: TrainingSet,
+  cores: number,
+) {
   const { maxSteps = Infinity, maxEpochs = Infinity, batchTokens = BATCH_TOKENS, accumulate = 1 } = training;
   const tokens = targetBytes / BYTES_PER_TOKEN;
   const allowed = Math.min(maxSteps * batchTokens * accumulate, maxEpochs * tokens);
   // With no limit at all, take a model that this machine can train in a day.
   const minutes = training.maxMinutes ?? (allowed === Infinity ? 24 * 60 : undefined);
   const suits = ({ corpusTokens, parameters }: (typeof tiers)[number]) =>
-    tokens >= corpusTokens && Math.min(allowed, tokensInTime(parameters, minutes)) >= TOKENS_PER_PARAMETER * parameters;
+    tokens >= corpusTokens &&
+    Math.min(allowed, tokensInTime(parameters, cores, minutes)) >= TOKENS_PER_PARAMETER * parameters;
   const { preset, ...given } = model;
   const tier = tiers.find((tier) => (preset ? tier.preset === preset : suits(tier))) ?? tiers[tiers.length - 1];
   const shape: Shape = parseOptions(shapeSchema, { ...presets[tier.preset], ...given }, () => 'model');
@@ -66,13 +70,13 @@ function rateFor(optimizer: Training['optimizer'], width: number, steps: number)
   return (optimizer === 'muon' ? 0.012 : 0.004) * byWidth * (500 / clamp(steps, 500, 20_000)) ** 0.3;
 }
 
-export function choosePlan({ training, from }: Settings, network: Network, corpus: EncodedCorpus): Plan {
+export function choosePlan({ training, from }: Settings, network: Network, corpus: EncodedCorpus, cores: number): Plan {
   const { width } = network.shape;
   const { batchTokens = BATCH_TOKENS, accumulate = width >= presets.base.width ? 4 : 1 } = training;
   const stepsPerEpoch = batchesInEpoch(corpus, { batchTokens, seed: training.seed }) / accumulate;
   const maxSteps = stepLimit(training, stepsPerEpoch, from !== undefined);
   const epochsInTime =
-    tokensInTime(countParameters(network.parameters), training.maxMinutes) / corpus.summary.targetTokens;
+    tokensInTime(countParameters(network.parameters), cores, training.maxMinutes) / corpus.summary.targetTokens;
   const steps = Math.min(maxSteps, epochsInTime * stepsPerEpoch);
   const rate = rateFor(training.optimizer, width, steps);
   return {

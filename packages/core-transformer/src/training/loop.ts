@@ -30,6 +30,9 @@ export interface LoopParts {
 
 /** The one training loop. */
 export class TrainingLoop {
+  /** Tries the weights on one example of the latest step. */
+  private probe?: () => Promise<{ losses: Record<string, number> }>;
+
   constructor(
     private readonly parts: LoopParts,
     private readonly state: RunState,
@@ -69,6 +72,7 @@ export class TrainingLoop {
     const rate = learningRateAt(plan, step, progress);
     const stepBatches = Array.from({ length: plan.accumulate }, () => batches.next(progress));
     const { taken, ...figures } = await stepper.step(stepBatches, { step, update: state.updates + 1, progress, rate });
+    this.probe = () => stepper.gradients([stepBatches[0].slice(0, 1)], { step, progress });
 
     state.step = step;
     state.progress = progressOf(state, step, now());
@@ -122,11 +126,14 @@ export class TrainingLoop {
    */
   private async checkpoint(): Promise<void> {
     const { state } = this;
-    const { stepper } = this.parts;
+    const { stepper, definition } = this.parts;
+    // An update can leave weights that overflow, and those must not replace the last good ones.
+    if (this.probe && !Number.isFinite((await this.probe()).losses.translation)) return;
     const learner = { weights: await stepper.weights(), optimizerState: await stepper.optimizerState() };
     state.seconds = this.parts.now();
     await this.parts.folder.saveCheckpoint(learner, state);
-    if ((state.best?.step ?? state.step) === state.step) await this.parts.folder.saveModel(learner.weights);
+    if ((state.best?.step ?? state.step) === state.step)
+      await this.parts.folder.saveModel(definition.network, learner.weights);
   }
 
   private async interrupt(): Promise<TrainingResult> {
@@ -154,7 +161,7 @@ export class TrainingLoop {
     await stepper.close();
     // A run stops only on a validation.
     const { weights, chosenSteps } = await this.choose(this.state.best!);
-    await folder.saveModel(weights);
+    await folder.saveModel(this.parts.definition.network, weights);
     const dev = await this.measure(weights, {});
     const result = { stopped: this.reasonToStop()!, steps: this.state.step, seconds: now(), chosenSteps, dev };
     report({ type: 'finish', ...result });

@@ -1,11 +1,10 @@
 import { HonyakuError } from '@honyaku/common';
-import type { TrainingSet } from '../data/training-set.js';
 import { createNetwork, techniqueOptions, type Model, type Network, type TechniqueUse } from '../model/network.js';
 import { initialWeights, type Weights } from '../model/parameters.js';
 import type { Technique } from '../model/plugin.js';
 import { closestName } from '../parse-options.js';
-import type { StepCache } from '../storage/step-cache.js';
 import { chooseSize } from './defaults.js';
+import type { Job } from './job.js';
 import type { Settings } from './options.js';
 import { learnTokenizers } from './vocabulary.js';
 
@@ -41,19 +40,14 @@ function inherit(fresh: Weights, parent: Weights): Weights {
 }
 
 /** The network and first weights of a run. */
-export async function newModel(
-  settings: Settings,
-  set: TrainingSet,
-  uses: TechniqueUse[],
-  cache: StepCache,
-  parent?: Model,
-): Promise<{ network: Network; weights: Weights }> {
+export async function newModel(job: Job): Promise<{ network: Network; weights: Weights }> {
+  const { settings, set, uses, cache, cores, parent } = job;
   const techniques: TechniqueUse[] = [];
   for (const use of uses) {
     techniques.push({ ...use, files: await use.technique.learn?.(techniqueOptions(use), set.train, use.files) });
   }
   const fromScratch = async () => {
-    const { shape, vocabularySize } = chooseSize(settings, set);
+    const { shape, vocabularySize } = chooseSize(settings, set, cores);
     return { shape, tokenizers: await learnTokenizers(set, vocabularySize, settings.vocabulary.shared ?? true, cache) };
   };
   const { shape, tokenizers } = parent?.network ?? (await fromScratch());

@@ -16,9 +16,13 @@ export function progressOf({ plan, progress, secondsToPrepare, lastValidation }:
 export function isValidationDue({ plan, step, progress, lastValidation: last }: RunState, now: number): boolean {
   if (progress >= 1) return true;
   if (plan.validateEvery !== undefined) return step % plan.validateEvery === 0;
-  // On the clock, a large dev set must not eat the time for training.
-  if (plan.maxMinutes !== undefined && now - last.endedAt < 20 * last.took) return false;
+  // On the clock, an early validation tells how long the end will take, but a large dev set must not eat the time.
+  const onTheClock = plan.maxMinutes !== undefined;
+  if (onTheClock && now - last.endedAt < 20 * last.took) return false;
   const part = (share: number) => Math.floor(share / VALIDATION.share + 1e-9);
   const steps = step - last.step;
-  return steps >= VALIDATION.mostSteps || (steps >= VALIDATION.leastSteps && part(progress) > part(last.progress));
+  return (
+    steps >= VALIDATION.mostSteps ||
+    ((onTheClock || steps >= VALIDATION.leastSteps) && part(progress) > part(last.progress))
+  );
 }

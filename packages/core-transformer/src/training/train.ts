@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { HonyakuError } from '@honyaku/common';
 import type { Execution } from '@honyaku/engine';
 import { BatchStream } from '../data/batch-stream.js';
@@ -5,15 +6,17 @@ import { openTrainingSet, type TrainingData } from '../data/training-set.js';
 import { countParameters } from '../model/parameters.js';
 import type { Technique } from '../model/plugin.js';
 import { parseOptions } from '../parse-options.js';
+import { checkNothingInTheWay } from '../run/claim-folder.js';
 import { identityOf } from '../run/identity.js';
 import { RunFolder } from '../run/run-folder.js';
 import { loadModel, saveDefinition } from '../storage/model-folder.js';
 import { defaultCacheFolder, StepCache } from '../storage/step-cache.js';
 import type { Report, TrainingResult } from './events.js';
+import type { Job } from './job.js';
 import { TrainingLoop } from './loop.js';
 import { techniqueUses } from './new-model.js';
 import { trainingSchema, type Settings, type TrainingOptions } from './options.js';
-import { resume, startAfresh, type Job, type Start } from './start.js';
+import { resume, startAfresh, type Start } from './start.js';
 import { Stepper } from './stepper.js';
 import { Validator } from './validation.js';
 
@@ -93,9 +96,11 @@ export async function train(
   const settings = parseOptions(trainingSchema, options);
   const parent = await loadParent(settings, techniques);
   const uses = techniqueUses(settings, techniques, parent);
+  await checkNothingInTheWay(settings.out);
   const set = await openTrainingSet(data);
   const cache = new StepCache(settings.cache ?? defaultCacheFolder());
-  const job = { settings, set, uses, parent, cache, elapsed: () => (performance.now() - startedAt) / 1000 };
+  const cores = Math.min(context.threads ?? Infinity, availableParallelism());
+  const job = { settings, set, uses, parent, cache, cores, elapsed: () => (performance.now() - startedAt) / 1000 };
 
   const folder = await RunFolder.open(settings.out, identityOf(options, set, uses, parent));
   try {

@@ -1,0 +1,17 @@
+import type { TrainingSet } from '../data/training-set.js';
+import type { Model, TechniqueUse } from '../model/network.js';
+import type { StepCache } from '../storage/step-cache.js';
+import type { Settings } from './options.js';
+
+/** What a run is made from. */
+export interface Job {
+  settings: Settings;
+  set: TrainingSet;
+  uses: TechniqueUse[];
+  parent?: Model;
+  cache: StepCache;
+  /** How many cores the run may use. */
+  cores: number;
+  /** Seconds since this start. */
+  elapsed: () => number;
+}
