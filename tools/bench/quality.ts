@@ -46,7 +46,7 @@ const honyaku: System = ({ train, dev }, steps, folder) => {
 function toolkit(peer: string, settings: object): System {
   return async ({ train, dev }, steps, folder) => {
     const files = { 'train.ja': train.source, 'train.en': train.target, 'dev.ja': dev.source, 'dev.en': dev.target };
-    const job = { peer, folder, files, steps, warmup: Math.round(steps / 6), ...settings };
+    const job = { peer, folder, files, steps, ...settings };
     const command = [join(repository, 'tools/peers/toolkit_run.py'), JSON.stringify(job)];
     const printed = execFileSync(join(dirname(python), '../toolkits/bin/python'), command, { env: torchEnvironment });
     return { seconds: Number(printed), outputs: await readLines(join(folder, 'dev.out')) };
@@ -54,28 +54,44 @@ function toolkit(peer: string, settings: object): System {
 }
 
 /** The peers' settings, and the steps at which each system starts, come from trials on tanaka's dev set. */
-const shape = { vocabulary: 4000, layers: 3, width: 128, feedForward: 512, dropout: 0 };
-const OUR_STEPS = 400;
+const common = {
+  vocabulary: 4000,
+  layers: 3,
+  width: 128,
+  feedForward: 512,
+  dropout: 0,
+  rate: 0.003,
+  batchTokens: 1024,
+};
+const OUR_STEPS = 420;
+/** The faster one first. */
 const peers = [
-  { name: 'Eole', steps: 700, run: toolkit('Eole', { ...shape, rate: 0.004, batchTokens: 2048, positions: 'Rotary' }) },
-  { name: 'JoeyNMT', steps: 1400, run: toolkit('JoeyNMT', { ...shape, rate: 0.004, batchTokens: 2048 }) },
+  { name: 'JoeyNMT', steps: 1800, run: toolkit('JoeyNMT', { ...common, warmup: 150, deviation: 0.06, gain: 0.5 }) },
+  { name: 'Eole', steps: 1800, run: toolkit('Eole', { ...common, warmup: 150, deviation: 0.05 }) },
 ];
 
-async function trainUntil(target: number, system: System, firstSteps: number, data: Data, folder: string) {
+/** Gives up, short of the target, once a run has taken `patience` seconds. */
+async function trainUntil(
+  target: number,
+  system: System,
+  firstSteps: number,
+  data: Data,
+  folder: string,
+  patience = 1800,
+) {
   const references = [await readLines(data.dev.target)];
-  for (let steps = firstSteps; steps < 5 * firstSteps; steps = Math.round(steps * LONGER)) {
+  for (let steps = firstSteps; ; steps = Math.round(steps * LONGER)) {
     const { seconds, outputs } = await system(data, steps, mkdtempSync(join(folder, 'run-')));
     const bleu = corpusBleu(outputs, references, { tokenize: data.tokenize }).score;
     console.error(`  ${steps} steps, ${seconds.toFixed(0)} s: dev BLEU ${bleu.toFixed(2)}`);
-    if (bleu >= target) return { steps, seconds, bleu };
+    if (bleu >= target || seconds > patience) return { steps, seconds, bleu };
   }
-  throw new Error(`A system never reached BLEU ${target}.`);
 }
 
 type Reached = Awaited<ReturnType<typeof trainUntil>>;
 
-const compare = (name: string, peer: string, ours: Reached, theirs: Reached) => ({
-  case: name,
+const compare = (name: string, target: number, peer: string, ours: Reached, theirs: Reached) => ({
+  case: name + (Math.min(ours.bleu, theirs.bleu) < target ? ', not reached' : ''),
   peer,
   ratio: theirs.seconds / ours.seconds,
   ...{ 'our s': ours.seconds, 'our steps': ours.steps, 'our BLEU': ours.bleu },
@@ -84,15 +100,14 @@ const compare = (name: string, peer: string, ours: Reached, theirs: Reached) => 
 
 export const benchmark: Benchmark = async function* (filter, folder) {
   let ours: Reached | undefined;
+  let fastestPeer: number | undefined;
   for (const { name, run, steps } of peers.filter(({ name }) => isChosen(`tanaka ${name}`, filter))) {
     const tanaka: Data = { train: tanakaFiles('train', '.gz'), dev: tanakaFiles('dev'), tokenize: 'none' };
     ours ??= await trainUntil(TANAKA_BLEU, honyaku, OUR_STEPS, tanaka, folder);
-    yield compare(
-      `tanaka, to BLEU ${TANAKA_BLEU}`,
-      name,
-      ours,
-      await trainUntil(TANAKA_BLEU, run, steps, tanaka, folder),
-    );
+    // A peer that falls short in the time in which another got there is not the one to beat.
+    const theirs = await trainUntil(TANAKA_BLEU, run, steps, tanaka, folder, fastestPeer);
+    fastestPeer ??= theirs.seconds;
+    yield compare(`tanaka, to BLEU ${TANAKA_BLEU}`, TANAKA_BLEU, name, ours, theirs);
   }
 
   // Nothing was tuned on this corpus. The faster peer runs as on tanaka, and whatever it reaches is our target.
@@ -104,6 +119,7 @@ export const benchmark: Benchmark = async function* (filter, folder) {
   const theirs = await trainUntil(0, run, steps, tatoeba, folder);
   yield compare(
     "tatoeba, to the peer's BLEU",
+    theirs.bleu,
     name,
     await trainUntil(theirs.bleu, honyaku, OUR_STEPS, tatoeba, folder),
     theirs,

@@ -90,11 +90,9 @@ def eole(pieces):
             "heads": 4,
             "hidden_size": job["width"],
             "transformer_ff": job["feedForward"],
-            # Left at its default, this is not saved, and then Eole cannot load the model.
-            "rope_config": {"rotary_theta": 1000},
             "share_embeddings": True,
             "share_decoder_embeddings": True,
-            "embeddings": {"word_vec_size": job["width"], "position_encoding_type": "Rotary", "normalize": True},
+            "embeddings": {"word_vec_size": job["width"], "position_encoding_type": "SinusoidalInterleaved"},
         },
         "training": {
             "model_path": "model",
@@ -114,7 +112,7 @@ def eole(pieces):
             "attention_dropout": [0],
             "batch_type": "tokens",
             "batch_size": job["batchTokens"],
-            "bucket_size": job["bucket"],
+            "bucket_size": 25000,
             "num_workers": 0,
             "train_steps": job["steps"],
             "save_checkpoint_steps": job["steps"],
