@@ -52,3 +52,12 @@ export function explainFileError(error: unknown, action: 'read' | 'write', path:
   const problem = fileProblems[String(error.code)] ?? error.message;
   return new HonyakuError('file', `Cannot ${action} ${path}: ${problem}.`, { cause: error });
 }
+
+/** Runs a step on a path, and words any failure of the file system for the user. */
+export async function onFile<Result>(action: 'read' | 'write', path: string, step: () => Promise<Result>) {
+  try {
+    return await step();
+  } catch (error) {
+    throw explainFileError(error, action, path);
+  }
+}

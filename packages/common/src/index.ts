@@ -1,2 +1,2 @@
-export { explainFileError, HonyakuError, isHonyakuError, type ErrorCode } from './error.js';
+export { explainFileError, HonyakuError, isHonyakuError, onFile, type ErrorCode } from './error.js';
 export { deriveSeed, Random } from './random.js';

@@ -1,5 +1,5 @@
 import { access } from 'node:fs/promises';
-import { explainFileError } from '@honyaku/common';
+import { onFile } from '@honyaku/common';
 import { readParallel, streamParallel, type ParallelFiles, type ParallelRecord } from '@honyaku/corpus';
 import { readTrainingConfig } from '../config/training-config.js';
 import type { FlagValues } from '../flags.js';
@@ -10,9 +10,7 @@ import { runTraining } from '../run-training.js';
 /** The corpora one after another, read from disk each time. A pipe can be read only once, so it is kept in memory. */
 async function openCorpora(corpora: ParallelFiles[]): Promise<AsyncIterable<ParallelRecord>> {
   for (const path of corpora.flatMap(({ source, target }) => [source, target])) {
-    await access(path).catch((error) => {
-      throw explainFileError(error, 'read', path);
-    });
+    await onFile('read', path, () => access(path));
   }
   const piped = new Map<ParallelFiles, ParallelRecord[]>();
   for (const files of corpora) {

@@ -3,8 +3,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, open, readdir, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
-import { HonyakuError } from '@honyaku/common';
-import { onFile, PARTIAL } from '../storage/files.js';
+import { HonyakuError, onFile } from '@honyaku/common';
+import { PARTIAL } from '../storage/files.js';
 import { MODEL_ENTRIES } from '../storage/model-folder.js';
 
 export const METRICS = 'metrics.jsonl';

@@ -1,12 +1,12 @@
 import { appendFileSync, existsSync, statSync } from 'node:fs';
 import { readdir, rm, truncate, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
-import { explainFileError, HonyakuError } from '@honyaku/common';
+import { explainFileError, HonyakuError, onFile } from '@honyaku/common';
 import { FORMAT_VERSION } from '../model/config.js';
 import type { Network } from '../model/network.js';
 import type { Weights } from '../model/parameters.js';
 import { joinGroups, takeGroup } from '../named-groups.js';
-import { onFile, readWhole, writeWhole } from '../storage/files.js';
+import { readWhole, writeWhole } from '../storage/files.js';
 import { checkWeights, saveWeights, WEIGHTS } from '../storage/model-folder.js';
 import { readSafetensors, writeSafetensors } from '../storage/safetensors.js';
 import { parseVersionedJson } from '../storage/versioned-json.js';

@@ -1,17 +1,8 @@
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { explainFileError } from '@honyaku/common';
+import { onFile } from '@honyaku/common';
 
 export const PARTIAL = '.partial';
-
-/** Runs a step on a path, and words any failure of the file system for the user. */
-export async function onFile<Result>(action: 'read' | 'write', path: string, step: () => Promise<Result>) {
-  try {
-    return await step();
-  } catch (error) {
-    throw explainFileError(error, action, path);
-  }
-}
 
 export function readWhole(path: string): Promise<Buffer> {
   return onFile('read', path, () => readFile(path));

@@ -3,8 +3,8 @@ import { createReadStream, existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { onFile } from '@honyaku/common';
 import envPaths from 'env-paths';
-import { onFile } from './files.js';
 import { sha256 } from './safetensors.js';
 
 const CHECKSUM = 'checksum';

@@ -8,6 +8,7 @@ import type { Network } from '../model/network.js';
 import type { Weights } from '../model/parameters.js';
 import { joinGroups, takeGroup } from '../named-groups.js';
 import { optimizerParts, type Part } from '../optimizer/parts.js';
+import { total } from '../total.js';
 import type { Plan } from './options.js';
 import { termsAt, weightAt } from './schedule.js';
 import { gradientsFunction, normFunction, shardGroup, updateFunction } from './step-functions.js';
@@ -40,7 +41,6 @@ const zeros = (shape: number[]) => ({ data: new Float32Array(sizeOfShape(shape))
 const copies = (tensors: HostTensors) => mapValues(tensors, (tensor) => ({ ...tensor, data: tensor.data.slice() }));
 const only = <Value>(all: Record<string, Value>, names: string[]) =>
   Object.fromEntries(names.map((name) => [name, all[name]]));
-const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
 
 /** A target token also passes through cross-attention and the output layer. */
 const costOf = ({ sequences: { source, target } }: Example) => source.length + 2 * target.length + 3;

@@ -20,7 +20,7 @@ import { resume, startAfresh, type Start } from './start.js';
 import { Stepper } from './stepper.js';
 import { Validator } from './validation.js';
 
-/** How a run is carried out. None of it but the plug-ins changes the model. */
+/** How a run is carried out. With a limit in steps or epochs alone, only the plug-ins here change the model. */
 export interface TrainingContext extends Execution {
   /** The plug-ins to train with. `options.techniques` holds their options. */
   techniques?: readonly Technique[];

@@ -9,6 +9,7 @@ import type { Model, Network } from '../model/network.js';
 import { ModelScorer } from '../search/scorer.js';
 import type { SearchOptions } from '../search/options.js';
 import { ModelTranslator } from '../search/translator.js';
+import { total } from '../total.js';
 
 export interface DevScores {
   /** The negative log-probability of a reference token, with no smoothing. */
@@ -20,8 +21,6 @@ export interface Validation extends DevScores {
   /** The figures above are the means of these. `tokenizer` is the scorer's. */
   directions: Record<string, DevScores & { tokenizer: string }>;
 }
-
-const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
 
 function requestFor({ name, input }: Direction, record: ParallelRecord): ScoringRequest {
   return { ...record, source: record[input], target: record[otherSide(input)], direction: name };
