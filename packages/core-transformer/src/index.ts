@@ -6,11 +6,10 @@ export type { TrainingData } from './data/training-set.js';
 export type { Model, Network, TechniqueUse } from './model/network.js';
 export { presets, type Preset, type Shape } from './model/shape.js';
 export { parseOptions } from './parse-options.js';
-export { searchSchema, type SearchOptions } from './search/options.js';
-export { ModelScorer } from './search/scorer.js';
-export { ModelTranslator } from './search/translator.js';
+export * from './search/index.js';
+export * from './exchange/index.js';
 export { loadModel, saveModel } from './storage/model-folder.js';
-export { StepCache } from './storage/step-cache.js';
+export { defaultCacheFolder, StepCache } from './storage/step-cache.js';
 export type { TrainingEvent, TrainingResult } from './training/events.js';
 export { trainingSchema, type Plan, type TrainingOptions } from './training/options.js';
 export { train, type TrainingContext } from './training/train.js';
@@ -28,8 +27,3 @@ export type { Files, LossTerm, Occasion, Plugin, Sentence, Technique, Tokenizers
 export { replaceHead, selectHead, type Attention, type AttentionSite } from './network/attention.js';
 export { Forward } from './network/forward.js';
 export type { PassOutput, PassSite } from './network/stack.js';
-
-// Searching over another decoder.
-export { BeamSearch } from './search/beam.js';
-export { Sampling } from './search/sampling.js';
-export { search, type Decoder, type DecoderStep, type SearchVocabulary, type Strategy } from './search/search.js';

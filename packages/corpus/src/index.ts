@@ -1,3 +1,4 @@
+export * from './align/index.js';
 export { generateDialogues, type DialogueFields, type DialogueRecord } from './dialogues/generate.js';
 export type { Domain, Subject } from './dialogues/lexicon.js';
 export type { TreeWord } from './dialogues/tree.js';

@@ -5,6 +5,7 @@ import type { HostTensors } from './host-tensor.js';
 import type { TensorFunction } from './onnx/trace.js';
 
 export interface Execution {
+  device?: 'auto' | 'cpu';
   /** Run op by op on the current tfjs backend. It is far slower, but tensors can be printed. */
   eager?: boolean;
   /** Threads for a compiled program. The default is one for each core. */

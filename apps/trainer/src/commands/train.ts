@@ -2,7 +2,7 @@ import { access } from 'node:fs/promises';
 import { onFile } from '@honyaku/common';
 import { readParallel, streamParallel, type ParallelFiles, type ParallelRecord } from '@honyaku/corpus';
 import { readTrainingConfig } from '../config/training-config.js';
-import type { FlagValues } from '../flags.js';
+import type { FlagValues } from '../cli/flags.js';
 import { isPipe } from '../is-pipe.js';
 import { loadPlugins } from '../plugins.js';
 import { runTraining } from '../run-training.js';

@@ -5,7 +5,9 @@ import type { Translation, TranslationRequest } from '@honyaku/corpus';
 import { z } from 'zod';
 import { executionFields } from '../config/execution.js';
 import { applyFlags, flagFor } from '../config/from-flags.js';
-import { executionFlags, translateFlags, type FlagValues } from '../flags.js';
+import { executionFlags } from '../cli/execution.js';
+import type { FlagValues } from '../cli/flags.js';
+import { translateFlags } from '../cli/translate.js';
 import { isPipe } from '../is-pipe.js';
 import { loadPlugins } from '../plugins.js';
 
@@ -33,12 +35,11 @@ function readFlags(values: FlagValues) {
   const flags = [...translateFlags, ...executionFlags];
   const describe = (key: string) => flagFor(flags, key) ?? key;
   const parsed = parseOptions(commandSchema, applyFlags(flags, values), describe);
-  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- every device that the schema allows is the CPU
   const { input, format, direction, sample, plugins, device, threads, eager, ...rest } = parsed;
   const search = { ...(sample && { sampling: {} }), ...rest };
   const several = parseOptions(searchSchema, search, describe).nbest > 1;
   const name = format === 'text' && several ? 'nbest' : (format ?? (several ? 'jsonl' : 'text'));
-  return { input, format: formats[name], direction, search, plugins, execution: { threads, eager } };
+  return { input, format: formats[name], direction, search, plugins, execution: { device, threads, eager } };
 }
 
 async function openInput(path: string): Promise<TextInput> {

@@ -1,6 +1,6 @@
 import { HonyakuError } from '@honyaku/common';
 import { Option } from 'commander';
-import type { Flag, FlagValues } from '../flags.js';
+import type { Flag, FlagValues } from '../cli/flags.js';
 
 export type Tree = Record<string, unknown>;
 

@@ -2,7 +2,9 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { HonyakuError } from '@honyaku/common';
 import { parseOptions, trainingSchema, type TrainingOptions } from '@honyaku/core-transformer';
 import { z } from 'zod';
-import { executionFlags, trainFlags, type FlagValues } from '../flags.js';
+import { executionFlags } from '../cli/execution.js';
+import type { FlagValues } from '../cli/flags.js';
+import { trainFlags } from '../cli/train.js';
 import { executionFields } from './execution.js';
 import { applyFlags, flagFor, isTree, withKey, type Tree } from './from-flags.js';
 import { parseYaml, readYamlFile } from './yaml-file.js';
@@ -47,13 +49,13 @@ export async function readTrainingConfig(path: string | undefined, { set, plugin
       ? (flag ?? (key || '--set'))
       : [path, key].filter(Boolean).join(': ') + (flag ? ` (${flag})` : '');
   };
-  const { data, plugins, threads, eager } = parseOptions(configSchema, given, describe);
+  const { data, plugins, device, threads, eager } = parseOptions(configSchema, given, describe);
   // Core gets the options as given, since it tells runs apart by them.
   const options = Object.fromEntries(Object.entries(given).filter(([key]) => key in trainingSchema.shape));
   return {
     data,
     options: options as TrainingOptions,
-    execution: { threads, eager },
+    execution: { device, threads, eager },
     plugins: [
       ...plugins.map((name) => ({ name, folder })),
       ...((plugin ?? []) as string[]).map((name) => ({ name, folder: '.' })),
