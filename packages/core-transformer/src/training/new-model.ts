@@ -4,6 +4,7 @@ import { initialWeights, type Weights } from '../model/parameters.js';
 import type { Technique } from '../model/plugin.js';
 import { closestName } from '../parse-options.js';
 import { chooseSize } from './defaults.js';
+import { trainableParameters } from './freeze.js';
 import type { Job } from './job.js';
 import type { Settings } from './options.js';
 import { learnTokenizers } from './vocabulary.js';
@@ -53,6 +54,8 @@ export async function newModel(job: Job): Promise<{ network: Network; weights: W
   const { shape, tokenizers } = parent?.network ?? (await fromScratch());
   const languages = settings.languages ?? parent?.network.languages;
   const network = createNetwork({ shape, tokenizers, languages, techniques });
+  // A misspelt part is refused now, before the corpus is encoded.
+  trainableParameters(network, settings.training.freeze);
   return {
     network,
     weights: inherit(initialWeights(network.parameters, settings.training.seed), parent?.weights ?? {}),

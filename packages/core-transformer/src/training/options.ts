@@ -27,6 +27,8 @@ const training = z.strictObject({
   dropout: share.optional(),
   attentionDropout: share.default(0),
   labelSmoothing: share.default(0.1),
+  /** Parts whose weights stay as they are, such as `embeddings`, `encoder` or `decoder.0-3`: see freeze.ts. */
+  freeze: z.array(z.string()).default([]),
   /** Steps between validations. */
   validateEvery: count.optional(),
   /** Which dev figure chooses the model and counts for patience. */
