@@ -11,7 +11,11 @@ export const trainFlags: Flag[] = [
   text('--languages <pair>', 'languages', 'such as ja-en'),
   text('--from <model>', 'from', 'fine-tune this model'),
   text('--cache <folder>', 'cache', "for encoded corpora (default: $HONYAKU_CACHE, or the user's cache folder)"),
-  text('--preset <name>', 'model.preset', 'tiny, small or base (default: to suit the corpus and the limits)'),
+  text(
+    '--preset <name>',
+    'model.preset',
+    'tiny, small or base, each also as NAME-shallow (default: to suit the corpus and the limits)',
+  ),
   number('--vocabulary-size', 'vocabulary.size', 'subword pieces (default: to suit the corpus)'),
   number('--max-minutes', 'training.maxMinutes', 'fit the whole run into this time'),
   number('--max-steps', 'training.maxSteps', 'fit the run into this many updates'),

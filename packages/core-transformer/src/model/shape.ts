@@ -24,13 +24,24 @@ export type Shape = z.output<typeof shapeSchema>;
 
 const usual = { norm: 'pre', activation: 'relu', outputBias: false, positions: 'interleaved' } as const;
 
-export const presets = {
+const sizes = {
   tiny: { width: 128, heads: 4, feedForward: 512, encoderLayers: 3, decoderLayers: 3, ...usual },
   small: { width: 256, heads: 4, feedForward: 1024, encoderLayers: 3, decoderLayers: 3, ...usual },
   base: { width: 512, heads: 8, feedForward: 2048, encoderLayers: 6, decoderLayers: 6, ...usual },
 } satisfies Record<string, Shape>;
 
+/** The decoder runs once for each token and row of the beam, so moving its layers to the encoder saves most of the work. */
+const shallow = (shape: Shape): Shape => ({ ...shape, encoderLayers: 2 * shape.encoderLayers, decoderLayers: 1 });
+
+export const presets = {
+  ...sizes,
+  'tiny-shallow': shallow(sizes.tiny),
+  'small-shallow': shallow(sizes.small),
+  'base-shallow': shallow(sizes.base),
+};
+
 export type Preset = keyof typeof presets;
+export const presetNames = Object.keys(presets) as Preset[];
 
 /** The most tokens in any one sequence, its prefix and its end token included. */
 export const MAX_POSITIONS = 1024;

@@ -45,8 +45,8 @@ export function chooseSize(
     tokens >= corpusTokens &&
     Math.min(allowed, tokensInTime(parameters, cores, minutes)) >= TOKENS_PER_PARAMETER * parameters;
   const { preset, ...given } = model;
-  const tier = tiers.find((tier) => (preset ? tier.preset === preset : suits(tier))) ?? tiers[tiers.length - 1];
-  const shape: Shape = parseOptions(shapeSchema, { ...presets[tier.preset], ...given }, () => 'model');
+  const tier = tiers.find((tier) => preset?.startsWith(tier.preset) ?? suits(tier)) ?? tiers[tiers.length - 1];
+  const shape: Shape = parseOptions(shapeSchema, { ...presets[preset ?? tier.preset], ...given }, () => 'model');
   const fitting = Math.round((2.3 * Math.sqrt(characters)) / 500) * 500;
   return { shape, vocabularySize: vocabulary.size ?? clamp(fitting, 1000, tier.vocabulary) };
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { languagesSchema } from '../model/config.js';
-import { MAX_POSITIONS, shapeFields } from '../model/shape.js';
+import { MAX_POSITIONS, presetNames, shapeFields } from '../model/shape.js';
 
 const count = z.int().min(1);
 const share = z.number().min(0).lt(1);
@@ -48,7 +48,7 @@ export const trainingSchema = z.strictObject({
   cache: z.string().min(1).optional(),
   languages: languagesSchema.optional(),
   model: z
-    .strictObject({ preset: z.enum(['tiny', 'small', 'base']), ...shapeFields })
+    .strictObject({ preset: z.enum(presetNames), ...shapeFields })
     .partial()
     .prefault({}),
   vocabulary: z
