@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { createReadStream } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { explainFileError, HonyakuError } from './error.js';
@@ -11,10 +11,58 @@ const MAX_LINE_BYTES = 16 * 2 ** 20;
 /** A path (gzip if it ends in `.gz`), or bytes from elsewhere with a name for messages. */
 export type TextInput = string | { name: string; bytes: AsyncIterable<Uint8Array> };
 
+/** Whether a path, such as `/dev/stdin` or a shell's `<(…)`, gives its bytes only once. */
+export const isPipe = (path: string) => existsSync(path) && !statSync(path).isFile();
+
+export const countLineFeeds = (text: string, start = 0, end = text.length) => {
+  let count = 0;
+  for (let at = start; (at = text.indexOf('\n', at) + 1) > 0 && at <= end;) count++;
+  return count;
+};
+
+/** `encoding` is absent where the user has no way to name one. */
+function undecodable(name: string, line: number, encoding?: string): HonyakuError {
+  const cure = encoding ? 'give its "encoding", such as shift_jis or utf-16le' : 'save the text as UTF-8';
+  const expected = (encoding ?? 'utf-8').toUpperCase();
+  return new HonyakuError('input', `${name}, line ${line}: these bytes are not ${expected}; ${cure}.`);
+}
+
 function openFile(path: string): AsyncIterable<Uint8Array> {
   const file = createReadStream(path);
   // A failure in either stream reaches the reader of the last one.
   return /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => {}) : file;
+}
+
+const open = (input: TextInput) => (typeof input === 'string' ? { name: input, bytes: openFile(input) } : input);
+
+/** Text in pieces that may end anywhere, for formats whose records are not lines. A byte order mark is dropped. */
+export async function* streamText(input: TextInput, encoding: string): AsyncGenerator<string> {
+  const { name, bytes } = open(input);
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  let line = 1;
+  function decode(chunk?: Uint8Array): string {
+    try {
+      return decoder.decode(chunk, { stream: chunk !== undefined });
+    } catch {
+      // A later chunk may start inside a character, which is no fault.
+      const marked = new TextDecoder(encoding).decode(chunk);
+      throw undecodable(name, line + countLineFeeds(marked, 0, marked.indexOf('\uFFFD', line > 1 ? 3 : 0)), encoding);
+    }
+  }
+  try {
+    for await (const chunk of bytes) {
+      const text = decode(chunk);
+      line += countLineFeeds(text);
+      yield text;
+    }
+    yield decode();
+  } catch (error) {
+    throw explainFileError(error, 'read', name);
+  }
+}
+
+async function* asUtf8(input: TextInput, encoding: string): AsyncGenerator<Uint8Array> {
+  for await (const text of streamText(input, encoding)) yield Buffer.from(text);
 }
 
 /** Regroups bytes so that no line is split between two blocks. Blocks lack their last line feed. */
@@ -49,18 +97,17 @@ function firstInvalidLine(block: Buffer): number {
 }
 
 /**
- * The lines of UTF-8 text, in groups as they arrive. Only LF or CRLF ends a line: `readline` would also split at a
+ * The lines of a text, in groups as they arrive. Only LF or CRLF ends a line: `readline` would also split at a
  * lone CR or U+2028, and so misalign parallel files. A byte order mark at the start is dropped.
  */
-export async function* streamLines(input: TextInput): AsyncGenerator<string[]> {
-  const { name, bytes } = typeof input === 'string' ? { name: input, bytes: openFile(input) } : input;
+export async function* streamLines(input: TextInput, encoding?: string): AsyncGenerator<string[]> {
+  const opened = open(input);
+  const { name } = opened;
+  const bytes = encoding === undefined || encoding === 'utf-8' ? opened.bytes : asUtf8(opened, encoding);
   let linesRead = 0;
   try {
     for await (const block of wholeLineBlocks(bytes, name)) {
-      if (!isUtf8(block)) {
-        const line = linesRead + firstInvalidLine(block) + 1;
-        throw new HonyakuError('input', `${name}, line ${line}: these bytes are not UTF-8; save the text as UTF-8.`);
-      }
+      if (!isUtf8(block)) throw undecodable(name, linesRead + firstInvalidLine(block) + 1, encoding);
       const text = linesRead === 0 ? block.toString().replace(/^\uFEFF/, '') : block.toString();
       const lines = text.split('\n').map((line) => (line.endsWith('\r') ? line.slice(0, -1) : line));
       linesRead += lines.length;

@@ -3,6 +3,11 @@ export { generateDialogues, type DialogueFields, type DialogueRecord } from './d
 export type { Domain, Subject } from './dialogues/lexicon.js';
 export type { TreeWord } from './dialogues/tree.js';
 export type { Politeness } from './dialogues/clause.js';
+export { csvRow } from './csv-row.js';
+export { mixCorpora, readCorpus, streamCorpus } from './open.js';
+export { filesOf, rebaseCorpus } from './paths.js';
+export { corpusSchema, type Corpus, type Filter } from './schema.js';
+export { keeping } from './select/gaps.js';
 export { holdOut } from './hold-out.js';
 export { readParallel, streamParallel, type ParallelFiles } from './parallel.js';
 export type * from './types.js';

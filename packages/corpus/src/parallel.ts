@@ -2,10 +2,14 @@ import { HonyakuError } from '@honyaku/common';
 import { streamLines } from '@honyaku/common/lines';
 import type { ParallelRecord } from './types.js';
 
-/** Paths of two UTF-8 files, plain or gzip, whose lines translate each other. */
+/** Paths of two files, plain or gzip, whose lines translate each other. */
 export interface ParallelFiles {
   source: string;
   target: string;
+  /** A third file, with the id of each line's document. */
+  documents?: string;
+  /** The default is UTF-8. */
+  encoding?: string;
 }
 
 const isBlank = (line: string) => line.trim() === '';
@@ -16,8 +20,11 @@ class Side {
   linesRead = 0;
   private readonly groups: AsyncGenerator<string[]>;
 
-  constructor(readonly path: string) {
-    this.groups = streamLines(path);
+  constructor(
+    readonly path: string,
+    encoding = 'utf-8',
+  ) {
+    this.groups = streamLines(path, encoding);
   }
 
   /** False at the end of the file. */
@@ -59,24 +66,45 @@ function checkLengths(source: Side, target: Side, onlyPadded: boolean): void {
   }
 }
 
-async function* streamGroups(files: ParallelFiles): AsyncGenerator<ParallelRecord[]> {
-  const source = new Side(files.source);
-  const target = new Side(files.target);
+/** Gives each record the next id. A blank one means that the line is in no document. */
+async function addDocuments(records: ParallelRecord[], ids: Side): Promise<void> {
+  for (let done = 0; done < records.length && (await ids.refill());) {
+    for (const line of ids.waiting.splice(0, records.length - done)) {
+      const record = records[done++];
+      if (!isBlank(line)) record.document = line.trim();
+    }
+  }
+}
+
+export async function* parallelGroups(files: ParallelFiles): AsyncGenerator<ParallelRecord[]> {
+  const source = new Side(files.source, files.encoding);
+  const target = new Side(files.target, files.encoding);
+  const ids = files.documents === undefined ? undefined : new Side(files.documents, files.encoding);
+  let [paired, linesWithText] = [0, 0];
   let lastWithText: ParallelRecord | undefined;
   try {
     while ((await source.refill()) && (await target.refill())) {
       const count = Math.min(source.waiting.length, target.waiting.length);
       const targets = target.waiting.splice(0, count);
       const records = source.waiting.splice(0, count).map((line, i) => ({ source: line, target: targets[i] }));
-      lastWithText = records.findLast((record) => !isBlank(record.source + record.target)) ?? lastWithText;
+      const last = records.findLastIndex((record) => !isBlank(record.source + record.target));
+      if (last >= 0) [lastWithText, linesWithText] = [records[last], paired + last + 1];
+      paired += count;
+      if (ids) await addDocuments(records, ids);
       yield records;
     }
     const restIsBlank = [await source.skipRest(), await target.skipRest()].every(Boolean);
     // Blank lines at the end of one file are harmless only if the text of both ends on the same line.
     const endTogether = lastWithText !== undefined && !isBlank(lastWithText.source) && !isBlank(lastWithText.target);
     checkLengths(source, target, restIsBlank && endTogether);
+    if (ids && !((await ids.skipRest()) && ids.linesRead >= linesWithText)) {
+      throw new HonyakuError(
+        'input',
+        `${source.describe()} but ${ids.describe()}; give one document id for each line.`,
+      );
+    }
   } finally {
-    await Promise.all([source.close(), target.close()]);
+    await Promise.all([source.close(), target.close(), ids?.close()]);
   }
 }
 
@@ -85,12 +113,12 @@ async function* streamGroups(files: ParallelFiles): AsyncGenerator<ParallelRecor
  * end before relying on any record.
  */
 export async function* streamParallel(files: ParallelFiles): AsyncGenerator<ParallelRecord> {
-  for await (const records of streamGroups(files)) yield* records;
+  for await (const records of parallelGroups(files)) yield* records;
 }
 
 /** One record for each line, blank ones included, so that a record's index plus 1 is its line number. */
 export async function readParallel(files: ParallelFiles): Promise<ParallelRecord[]> {
   const groups: ParallelRecord[][] = [];
-  for await (const records of streamGroups(files)) groups.push(records);
+  for await (const records of parallelGroups(files)) groups.push(records);
   return groups.flat();
 }

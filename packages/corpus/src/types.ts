@@ -6,6 +6,8 @@ export interface ParallelRecord {
   document?: string;
   /** Anything else that is known of the pair, for techniques to read. */
   fields?: Record<string, unknown>;
+  /** Set on the further copies that a corpus's weight makes. */
+  repeated?: boolean;
 }
 
 /** What a request may carry besides its text. A system refuses what it cannot use. */

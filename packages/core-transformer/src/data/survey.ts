@@ -17,7 +17,7 @@ export interface Survey {
   records: number;
   characters: number;
   targetBytes: number;
-  /** In order, with no blank sides. It is the whole of a small corpus. */
+  /** In order, with no blank sides and no copies made by a weight. It is the whole of a small corpus. */
   sample: ParallelRecord[];
 }
 
@@ -37,7 +37,8 @@ export async function survey(records: Records): Promise<Survey> {
     const json = asJson(record);
     hash.update(json);
     totals.records++;
-    if (isBlank(record)) continue;
+    // Copies are no new text: they must not fill the dev set, or make the corpus seem to suit a larger model.
+    if (isBlank(record) || record.repeated) continue;
     totals.characters += record.source.length + record.target.length;
     totals.targetBytes += Buffer.byteLength(record.target);
     if (usable++ % RUN === 0 && usable > 1) lot = random.uniform();

@@ -1,5 +1,5 @@
 import { HonyakuError } from '@honyaku/common';
-import { holdOut, type ParallelRecord } from '@honyaku/corpus';
+import { holdOut, keeping, type ParallelRecord } from '@honyaku/corpus';
 import { survey, type Records, type Survey } from './survey.js';
 
 export interface TrainingData {
@@ -33,9 +33,11 @@ export async function openTrainingSet(data: TrainingData): Promise<TrainingSet> 
   const heldOut = new Set(data.dev ? [] : dev.map(({ source }) => source.trim()));
   async function* train() {
     let seen = 0;
+    const keep = keeping(({ source }) => !heldOut.has(source.trim()));
     for await (const record of data.train) {
       seen++;
-      if (!heldOut.has(record.source.trim())) yield record;
+      const [kept] = keep([record]);
+      if (kept) yield kept;
     }
     if (seen === records) return;
     const cure = 'give data that stays the same and can be read more than once';

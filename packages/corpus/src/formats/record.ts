@@ -1,0 +1,38 @@
+import { HonyakuError } from '@honyaku/common';
+import type { CorpusLocation } from '../schema.js';
+import type { ParallelRecord } from '../types.js';
+import type { Layout } from './columns.js';
+
+/** Records come in groups, since waiting for each one would cost more than reading it. */
+export type Groups = AsyncIterable<ParallelRecord[]>;
+
+/** A corpus that is one file. */
+export type OneFile = CorpusLocation & { file: string; encoding: string };
+
+/** No reader holds more of one record than this many characters, so that a lost quote or bracket is found quickly. */
+export const MAX_RECORD = 16 * 2 ** 20;
+
+export const malformed = (file: string, line: number, problem: string) =>
+  new HonyakuError('input', `${file}, line ${line}: ${problem}.`);
+
+/** Each side of a record is one line, so that it can be written beside the other. */
+export function oneLine(text: string): string {
+  if (!text.includes('\n') && !text.includes('\r')) return text.trim();
+  return text
+    .split(/[\r\n]/)
+    .flatMap((line) => line.trim() || [])
+    .join(' ');
+}
+
+/** The cells of the two sides must be text. An empty cell is no document id and no field. */
+export function recordOf(cells: unknown[], { source, target, document, fields }: Layout): ParallelRecord {
+  const record: ParallelRecord = { source: oneLine(cells[source] as string), target: oneLine(cells[target] as string) };
+  const id = document === undefined ? '' : String((cells[document] as string | number | null) ?? '').trim();
+  if (id) record.document = id;
+  for (const [name, place] of fields) {
+    const cell = cells[place];
+    const value = typeof cell === 'string' ? cell.trim() : (cell ?? '');
+    if (value !== '') (record.fields ??= {})[name] = value;
+  }
+  return record;
+}

@@ -1,0 +1,111 @@
+import { access } from 'node:fs/promises';
+import { HonyakuError, onFile } from '@honyaku/common';
+import { isPipe } from '@honyaku/common/lines';
+import { readLocation } from './formats/index.js';
+import type { Groups } from './formats/record.js';
+import { filesOf, labelOf } from './paths.js';
+import { checkCorpus, type Corpus } from './schema.js';
+import { prepareFilter } from './select/filter.js';
+import { keeping } from './select/gaps.js';
+import { prepareSampling } from './select/sample.js';
+import type { ParallelRecord } from './types.js';
+
+/** Starts a pass over some records. */
+export type Pass = () => Groups;
+
+export async function collect(groups: Groups): Promise<ParallelRecord[][]> {
+  const all = [];
+  for await (const records of groups) all.push(records);
+  return all;
+}
+
+async function* mapped(groups: Groups | ParallelRecord[][], change: (records: ParallelRecord[]) => ParallelRecord[]) {
+  for await (const records of groups) yield change(records);
+}
+
+/** A corpus's records, with its name and constant fields. A pipe can be read only once, so it is kept if `again`. */
+export async function openWhole(corpus: Corpus, again: boolean): Promise<Pass> {
+  const paths = filesOf({ ...corpus, filter: undefined });
+  for (const path of paths) await onFile('read', path, () => access(path));
+  const kept = again && paths.some(isPipe) ? await collect(readLocation(corpus)) : undefined;
+  const constant = corpus.name === undefined ? corpus.fields : { corpus: corpus.name, ...corpus.fields };
+  const withFields = (record: ParallelRecord) => ({ ...record, fields: { ...record.fields, ...constant } });
+  return () => mapped(kept ?? readLocation(corpus), (records) => (constant ? records.map(withFields) : records));
+}
+
+async function openFiltered(corpus: Corpus, again: boolean): Promise<Pass> {
+  const whole = await openWhole(corpus, again);
+  if (!corpus.filter) return whole;
+  const startJudging = await prepareFilter(corpus);
+  return async function* () {
+    const judge = startJudging();
+    const reasons = new Set<string | undefined>();
+    yield* mapped(
+      whole(),
+      keeping((record) => {
+        const reason = judge(record);
+        reasons.add(reason);
+        return !reason;
+      }),
+    );
+    if (reasons.has(undefined)) return;
+    const cure = 'check the filter, the fields that it names, and the order of the sides';
+    throw new HonyakuError(
+      'input',
+      `${labelOf(corpus)}: the filter drops every pair (${[...reasons].join(', ')}); ${cure}.`,
+    );
+  };
+}
+
+/** The passes that make up a corpus: filtered, then sampled, then one for each unit of weight or part of one. */
+export async function openPasses(corpus: Corpus, again: boolean): Promise<Pass[]> {
+  const { sample, weight = 1, seed = 1 } = corpus;
+  const pass = await openFiltered(corpus, again || sample !== undefined || weight !== 1);
+  const shares = Array.from({ length: Math.ceil(weight) }, (_, copy) => Math.min(1, weight - copy));
+  if (sample === undefined && Number.isInteger(weight)) return shares.map(() => pass);
+  const { pairs, taking } = await prepareSampling(pass(), seed);
+  const size = sample === undefined ? pairs : Math.min(pairs, sample < 1 ? sample * pairs : sample);
+  return shares.map((share) => () => mapped(pass(), taking(Math.max(1, Math.round(share * size)))));
+}
+
+/** A corpus that is read once, such as a dev or test set, has no use for a weight. */
+export async function openOnce(corpus: Corpus, again = false): Promise<Pass> {
+  if (corpus.weight === undefined) return (await openPasses(corpus, again))[0];
+  throw new HonyakuError(
+    'option',
+    `${labelOf(corpus)}: "weight" is for training corpora; leave it out, or use "sample".`,
+  );
+}
+
+/** A corpus's records, in bounded memory. A fault shows when it is reached, so read to the end before relying on any. */
+export async function* streamCorpus(corpus: Corpus, languages?: string): AsyncGenerator<ParallelRecord> {
+  for await (const records of (await openOnce(checkCorpus(corpus, languages)))()) yield* records;
+}
+
+export async function readCorpus(corpus: Corpus, languages?: string): Promise<ParallelRecord[]> {
+  return (await collect((await openOnce(checkCorpus(corpus, languages)))())).flat();
+}
+
+/**
+ * Several corpora one after another, each as often as its weight says, read from disk each time they are gone through.
+ * A document's id starts with its corpus's place in the list and the number of its copy, so no two meet.
+ */
+export async function mixCorpora(corpora: Corpus[], languages?: string): Promise<AsyncIterable<ParallelRecord>> {
+  const parts: { pass: Pass; prefix: string; repeated: boolean }[] = [];
+  for (const [place, corpus] of corpora.entries()) {
+    const passes = await openPasses(checkCorpus(corpus, languages), true);
+    parts.push(...passes.map((pass, copy) => ({ pass, prefix: `${place + 1}.${copy + 1}:`, repeated: copy > 0 })));
+  }
+  return {
+    async *[Symbol.asyncIterator]() {
+      for (const { pass, prefix, repeated } of parts) {
+        for await (const records of pass()) {
+          for (const record of records) {
+            const own = record.document === undefined ? record : { ...record, document: prefix + record.document };
+            yield repeated ? { ...own, repeated } : own;
+          }
+        }
+      }
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import type { ParallelRecord } from '../types.js';
+
+/** The id that a document had before any gap parted it. */
+export function wholeDocument(id: string): string {
+  let end = id.length;
+  for (let mark; (mark = id.lastIndexOf('#', end - 1)) > 0 && /^\d+$/.test(id.slice(mark + 1, end));) end = mark;
+  return id.slice(0, end);
+}
+
+/**
+ * Gives a function that keeps some records of each successive group. Where it drops one from inside a document, the
+ * rest get a new id, `ID#POSITION`, so that neighbours with the same id were always neighbours.
+ */
+export function keeping(
+  isKept: (record: ParallelRecord) => boolean,
+): (records: readonly ParallelRecord[]) => ParallelRecord[] {
+  let position = 0;
+  let lastKept: { position: number; given?: string; id?: string } = { position };
+  return (records) => {
+    const kept = [];
+    for (const record of records) {
+      position++;
+      if (!isKept(record)) continue;
+      const given = record.document;
+      let id = given;
+      if (given === lastKept.given && position === lastKept.position + 1) id = lastKept.id;
+      else if (given !== undefined && (given === lastKept.given || given === lastKept.id)) id = `${given}#${position}`;
+      lastKept = { position, given, id };
+      kept.push(id === given ? record : { ...record, document: id });
+    }
+    return kept;
+  };
+}
