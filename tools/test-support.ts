@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -28,6 +29,40 @@ function available(present: boolean, reason: string): boolean {
 /** For `describe.runIf`: says why when it is false. */
 export const hasPython = () => available(existsSync(python), 'tests against Python oracles: run tools/install-python');
 export const hasData = () => available(dataFolder !== undefined, 'tests on public corpora: HONYAKU_DATA is not set');
+
+/** Chromium's software Vulkan driver, on which WebGPU runs with no GPU. */
+const SWIFTSHADER = process.env.HONYAKU_SWIFTSHADER ?? '/usr/lib/chromium/vk_swiftshader_icd.json';
+
+/** For `describe.runIf`. It also points this process and its children at the driver. */
+export function hasWebGpu(): boolean {
+  Object.assign(process.env, {
+    VK_ICD_FILENAMES: SWIFTSHADER,
+    XDG_RUNTIME_DIR: process.env.XDG_RUNTIME_DIR ?? tmpdir(),
+  });
+  return available(existsSync(SWIFTSHADER), 'tests on WebGPU: run tools/install-system');
+}
+
+interface ProfiledNode {
+  provider?: string;
+  op_name: string;
+  output_type_shape?: Record<string, number[]>[];
+}
+
+/**
+ * From the profiles in a folder, how many nodes ran on a GPU, and the ops that fell back to the CPU. Arithmetic on shapes
+ * is no fallback: the runtime keeps it on the host, where the shapes are, and never fetches anything for it.
+ */
+export function placementIn(folder: string): { onDevice: number; fallbacks: string[] } {
+  const events = readdirSync(folder).flatMap(
+    (name) => JSON.parse(readFileSync(join(folder, name), 'utf8')) as { args?: ProfiledNode }[],
+  );
+  const nodes = events.flatMap(({ args }) => (args?.provider ? [args] : []));
+  const onHost = nodes.filter(({ provider }) => provider === 'CPUExecutionProvider');
+  const givesValues = ({ output_type_shape = [] }: ProfiledNode) =>
+    output_type_shape.flatMap(Object.entries<number[]>).some(([type, shape]) => type !== 'int64' && shape.length > 0);
+  const fallen = [...onHost.filter(givesValues), ...nodes.filter(({ op_name }) => op_name === 'MemcpyToHost')];
+  return { onDevice: nodes.length - onHost.length, fallbacks: [...new Set(fallen.map(({ op_name }) => op_name))] };
+}
 
 /** The path of a public corpus file, such as `tanaka/dev.ja`. */
 export function dataFile(name: string): string {

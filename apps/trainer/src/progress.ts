@@ -31,7 +31,7 @@ function describeStart({ step, pairs, devPairs, parameters, vocabulary, shape, p
   return [
     `Data: ${whole(pairs)} pairs, ${whole(devPairs)} to validate on, ${pieces} subword pieces`,
     `Model: ${whole(parameters)} parameters, ${layers}`,
-    `Plan: up to ${limit} on the CPU, ${plan.optimizer} at ${plan.learningRate}, dropout ${plan.dropout}`,
+    `Plan: up to ${limit}, ${plan.optimizer} at ${plan.learningRate}, dropout ${plan.dropout}`,
     ...(step > 0 ? [`Resuming after step ${whole(step)}`] : []),
   ].join('\n');
 }

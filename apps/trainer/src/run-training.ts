@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import { train, type TrainingContext, type TrainingData, type TrainingOptions } from '@honyaku/core-transformer';
+import { settleExecution, type ExecutionSettings } from './config/execution.js';
 import { Progress } from './progress.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
@@ -7,7 +8,11 @@ const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 const ECHO_MS = 1000;
 
 /** Trains as a command does: with progress shown, and saving on Ctrl-C. A second Ctrl-C ends the process at once. */
-export async function runTraining(data: TrainingData, options: TrainingOptions, context: TrainingContext = {}) {
+export async function runTraining(
+  data: TrainingData,
+  options: TrainingOptions,
+  context: Omit<TrainingContext, 'device'> & ExecutionSettings = {},
+) {
   const progress = new Progress();
   const interruption = new AbortController();
   const stopListening = () => SIGNALS.forEach((signal) => process.off(signal, interrupt));
@@ -18,7 +23,7 @@ export async function runTraining(data: TrainingData, options: TrainingOptions, 
   }
   try {
     const result = await train(data, options, {
-      ...context,
+      ...(await settleExecution(context)),
       signal: interruption.signal,
       // The time allowed includes starting up and reading the files.
       startedAt: 0,

@@ -90,7 +90,7 @@ describe('a mistake gives one line, and starts nothing:', () => {
     ['a technique with no plug-in', yaml('lone', 'techniques: { length: {} }'), /no plug-in is named "length"/],
     ['a missing plug-in', [...corpus, '--plugin', 'absent-plugin'], /Cannot load the plug-in absent-plugin/],
     ['a file that is no plug-in', [...corpus, '--plugin', write('none.mjs', 'export default 1')], /is not a plug-in/],
-    ['a missing GPU', [...corpus, '--device', 'cuda'], /--device: this version runs on the CPU alone/],
+    ['a missing GPU', [...corpus, '--device', 'cuda'], /cuda cannot be used .*install/],
     ['a missing model to fine-tune', [...corpus, '--from', 'absent'], /absent does not exist/],
   ])('%s', (_, args, message) => {
     expectOneLine(honyaku(['train', ...args, '--out', 'never']), message);

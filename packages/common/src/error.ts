@@ -11,6 +11,8 @@ export type ErrorCode =
   | 'graph'
   /** A device that was asked for is missing. */
   | 'device'
+  /** A device has too little memory for the work. */
+  | 'memory'
   /** A run cannot start or go on. */
   | 'training';
 

@@ -1,10 +1,11 @@
 import { HonyakuError, Random } from '@honyaku/common';
+import type { Execution } from './execution.js';
 import { valueAndGradients } from './gradients.js';
 import type { HostTensor, HostTensors, Tensor, Tensors } from './host-tensor.js';
 import { mul } from './ops/elementwise.js';
 import { sum } from './ops/reduce.js';
 import { reshape, reshapeLike } from './ops/shape.js';
-import { createProgram, runOnce, type Execution } from './program.js';
+import { createProgram, runOnce } from './program.js';
 
 export interface GradientCheck extends Execution {
   /** The inputs to check. The default is every float32 one. */

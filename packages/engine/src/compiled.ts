@@ -1,20 +1,22 @@
-import type { HostTensors } from './host-tensor.js';
-import { toOnnx } from './onnx/serialize.js';
+import type { Value, Values } from './devices/device-tensor.js';
+import { keepsTensors, type Execution } from './execution.js';
+import { serialize } from './onnx/serialize.js';
 import { openSession } from './onnx/session.js';
-import type { TensorFunction } from './onnx/trace.js';
-import type { Program } from './program.js';
+import { trace, type TensorFunction } from './onnx/trace.js';
+import type { Keep, Program } from './program.js';
 
 /** Runs a function as one ONNX graph, which it records at the first run. */
 export class CompiledProgram {
-  private session?: Promise<Program>;
+  private session?: Promise<Program<Value>>;
 
   constructor(
     private readonly fn: TensorFunction,
-    private readonly threads: number,
+    private readonly execution: Execution,
+    private readonly keep: Keep,
   ) {}
 
-  async run(values: HostTensors): Promise<HostTensors> {
-    this.session ??= openSession(toOnnx(this.fn, values), this.threads);
+  async run(values: Values): Promise<Values> {
+    this.session ??= this.open(values);
     return (await this.session).run(values);
   }
 
@@ -23,5 +25,12 @@ export class CompiledProgram {
     const session = await this.session?.catch(() => undefined);
     this.session = undefined;
     await session?.dispose();
+  }
+
+  private open(example: Values): Promise<Program<Value>> {
+    const { execution } = this;
+    const recorded = trace(this.fn, example, execution.device);
+    const kept = keepsTensors(execution) ? Object.keys(recorded.outputs).filter(this.keep) : [];
+    return openSession(serialize(recorded), execution, kept);
   }
 }

@@ -26,9 +26,22 @@ export function hostScalar(value: number): HostTensor<Float32Array> {
   return { data: Float32Array.of(value), shape: [] };
 }
 
+let makeConstant = (value: HostTensor) => tf.tensor(value.data, value.shape, dataTypeOf(value));
+
 /** A tensor with fixed values, for use inside a program's function. A compiled graph stores it. */
 export function constant(value: HostTensor | number): Tensor {
-  return typeof value === 'number' ? tf.scalar(value) : tf.tensor(value.data, value.shape, dataTypeOf(value));
+  return typeof value === 'number' ? tf.scalar(value) : makeConstant(value);
+}
+
+/** Runs `action` with another way to make constants. */
+export function withConstants<Result>(make: typeof makeConstant, action: () => Result): Result {
+  const earlier = makeConstant;
+  makeConstant = make;
+  try {
+    return action();
+  } finally {
+    makeConstant = earlier;
+  }
 }
 
 export function mapValues<From, To>(

@@ -1,5 +1,6 @@
 export { HonyakuError } from '@honyaku/common';
 export { checkGradients, type GradientCheck } from './check-gradients.js';
+export * from './devices/index.js';
 export { valueAndGradients } from './gradients.js';
 export {
   constant,
@@ -11,7 +12,7 @@ export {
   type Tensor,
   type Tensors,
 } from './host-tensor.js';
-export { Lanes } from './lanes/lanes.js';
+export * from './lanes/index.js';
 export { toOnnx } from './onnx/serialize.js';
 export type { TensorFunction } from './onnx/trace.js';
 export { smoothedCrossEntropy, type Projection } from './ops/cross-entropy.js';
@@ -24,6 +25,7 @@ export {
   log,
   mul,
   neg,
+  onlyWhere,
   relu,
   sigmoid,
   sqrt,
@@ -40,5 +42,5 @@ export { withGradient } from './ops/primitive.js';
 export { broadcastLike, lengthOf, maskedSum, mean, sum, sumOfSquares } from './ops/reduce.js';
 export { concat, expandDims, reshape, reshapeLike, slice, transpose } from './ops/shape.js';
 export { logSoftmax, softmax } from './ops/softmax.js';
-export { createProgram, runOnce, type Execution, type Program } from './program.js';
+export { createProgram, runOnce, type Program } from './program.js';
 export { runtimeVersions } from './versions.js';

@@ -90,6 +90,7 @@ export const cases: Case[] = [
   unary('sqrt', 'positive'),
   unary('relu', 'offZero'),
   { name: 'greater', inputs: matrix('offZero'), fn: ({ x }) => mul(x, engine.greater(x, 0)) },
+  { name: 'onlyWhere', inputs: matrix('offZero'), fn: ({ x }) => engine.onlyWhere(x, x) },
   {
     name: 'stopGradient of ids',
     inputs: (make) => ({ x: make.normal('rows'), ids: make.ids(5, 'rows') }),
@@ -168,3 +169,11 @@ export const cases: Case[] = [
     fn: ({ x, weight, bias, targets }) => engine.smoothedCrossEntropy(x, { weight, bias }, targets, 0.1),
   })),
 ];
+
+/** A case's value, and the gradients of its squared sum. */
+export const withGradients = (fn) => (tensors) => {
+  const variables = Object.fromEntries(Object.entries<any>(tensors).filter(([, x]) => x.dtype === 'float32'));
+  const forward = () => ({ value: fn(tensors), loss: engine.sum(engine.square(fn(tensors))) });
+  const { values, gradients } = engine.valueAndGradients(forward, variables as engine.Tensors);
+  return { ...gradients, value: values.value };
+};

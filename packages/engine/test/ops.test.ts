@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import * as devices from '../src/devices/index.js';
 import * as engine from '../src/index.js';
-import { cases, inputMaker } from './cases.js';
+import { cases, inputMaker, withGradients } from './cases.js';
 
 const fixed = { width: 6, vocabulary: 9 };
 const small = { ...fixed, rows: 7, batch: 2, length: 3 };
@@ -26,12 +27,7 @@ describe.each(cases)('$name', ({ inputs, fn }) => {
   });
 
   test('one graph gives the eager values and gradients at every shape', async () => {
-    const both = (tensors) => {
-      const variables = Object.fromEntries(Object.entries<any>(tensors).filter(([, x]) => x.dtype === 'float32'));
-      const forward = () => ({ value: fn(tensors), loss: engine.sum(engine.square(fn(tensors))) });
-      const { values, gradients } = engine.valueAndGradients(forward, variables as engine.Tensors);
-      return { ...gradients, value: values.value };
-    };
+    const both = withGradients(fn);
     const compiled = engine.createProgram(both, paths.compiled);
     // Lengths of 1 come first: a graph recorded from them would take every such axis for a broadcast one.
     for (const lengths of [{ ...fixed, rows: 1, batch: 1, length: 1 }, small, { ...small, rows: 40, length: 9 }]) {
@@ -45,7 +41,7 @@ describe.each(cases)('$name', ({ inputs, fn }) => {
 test('every exported op has a case', () => {
   const notOps = `HonyakuError checkGradients valueAndGradients withGradient constant hostScalar mapValues sizeOfShape
     createProgram Lanes runOnce toOnnx runtimeVersions`.split(/\s+/);
-  const covered = new Set([...notOps, ...cases.map(({ name }) => name.split(' ')[0])]);
+  const covered = new Set([...notOps, ...Object.keys(devices), ...cases.map(({ name }) => name.split(' ')[0])]);
   expect(Object.keys(engine).filter((name) => !covered.has(name))).toEqual([]);
 });
 

@@ -1,21 +1,23 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
-import { checkGradients, matMul, runtimeVersions, softmax } from '@honyaku/engine';
+import { checkDevice, GPUS, runtimeVersions, type DeviceCheck } from '@honyaku/engine';
 import { version } from '../version.js';
 
-/** Throws unless a small compiled graph's gradients match finite differences. */
-async function checkEngine(): Promise<void> {
-  const x = { data: new Float32Array(16).map((_, index) => Math.sin(index)), shape: [4, 4] };
-  await checkGradients(({ x }) => softmax(matMul(x, x)), { x });
+const show = (name: string, value: string | number) => console.log(`${name.padEnd(15)}${value}`);
+
+function describeGpu({ difference, speed }: DeviceCheck): string {
+  const verdict = speed < 0.5 ? '; it may be a software renderer' : '';
+  return `passed: gradients within ${difference.toExponential(0)} of the CPU's, at ${Number(speed.toPrecision(2))}× its speed${verdict}`;
 }
 
 export async function doctorCommand(): Promise<void> {
-  const show = (name: string, value: string | number) => console.log(`${name.padEnd(15)}${value}`);
   show('Honyaku', version);
   show('Node', `${process.versions.node} on ${process.platform} ${process.arch}`);
   show('TensorFlow.js', runtimeVersions.tfjs);
   show('ONNX Runtime', runtimeVersions.onnxRuntime ?? 'unknown');
   show('Memory', `${(totalmem() / 2 ** 30).toFixed(1)} GiB`);
   show('Threads', availableParallelism());
-  await checkEngine();
-  show('Devices', `cpu (${cpus()[0]?.model.trim() ?? process.arch}): passed a gradient check`);
+  const { difference } = await checkDevice('cpu');
+  const processor = cpus()[0]?.model.trim() ?? process.arch;
+  show('cpu', `passed: gradients within ${difference.toExponential(0)} of the eager path's, on ${processor}`);
+  for (const device of GPUS) show(device, await checkDevice(device).then(describeGpu, (error: Error) => error.message));
 }

@@ -3,7 +3,7 @@ import { streamLines, type TextInput } from '@honyaku/common/lines';
 import { loadModel, ModelTranslator, parseOptions, searchSchema } from '@honyaku/core-transformer';
 import type { Translation, TranslationRequest } from '@honyaku/corpus';
 import { z } from 'zod';
-import { executionFields } from '../config/execution.js';
+import { executionFields, settleExecution } from '../config/execution.js';
 import { applyFlags, flagFor } from '../config/from-flags.js';
 import { executionFlags } from '../cli/execution.js';
 import type { FlagValues } from '../cli/flags.js';
@@ -56,7 +56,11 @@ async function* requestsIn(input: TextInput, direction?: string): AsyncGenerator
 export async function translateCommand(folder: string, flags: FlagValues): Promise<void> {
   const { input, format, direction, search, plugins, execution } = readFlags(flags);
   const techniques = await loadPlugins(plugins.map((name) => ({ name, folder: '.' })));
-  const translator = new ModelTranslator(await loadModel(folder, { techniques }), search, execution);
+  const translator = new ModelTranslator(
+    await loadModel(folder, { techniques }),
+    search,
+    await settleExecution(execution, true),
+  );
   let lines = 0;
   for await (const translations of translator.stream(requestsIn(await openInput(input), direction))) {
     const output = translations.map((translation) => {

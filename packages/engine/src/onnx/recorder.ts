@@ -1,14 +1,17 @@
 import { HonyakuError } from '@honyaku/common';
 import * as tf from '@tensorflow/tfjs-core';
 import type { DataType, Tensor } from '../host-tensor.js';
-import { Graph } from './graph.js';
+import type { Graph } from './graph.js';
 
 const BACKEND = 'honyaku-recorder';
 
 /** A tfjs backend whose tensors hold no values, only the name of a value in an ONNX graph. */
 export class Recorder extends tf.KernelBackend {
-  readonly graph = new Graph();
   private readonly names = new WeakMap<object, string>();
+
+  constructor(readonly graph: Graph) {
+    super();
+  }
 
   tensor(name: string, shape: number[], dtype: DataType): Tensor {
     const dataId = {};
@@ -70,9 +73,9 @@ for (const kernelName of [tf.Identity, tf.Add]) {
 }
 
 /** Runs `action` with a recorder as tfjs's backend, then puts the earlier backend back. */
-export function withRecorder<Result>(action: (recorder: Recorder) => Result): Result {
+export function withRecorder<Result>(graph: Graph, action: (recorder: Recorder) => Result): Result {
   const earlier = tf.getBackend();
-  const recorder = new Recorder();
+  const recorder = new Recorder(graph);
   tf.registerBackend(BACKEND, () => recorder);
   // Both switches finish at once, because neither backend needs to start up.
   void tf.setBackend(BACKEND);

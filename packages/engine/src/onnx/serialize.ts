@@ -1,6 +1,6 @@
-import { create, toBinary } from '@bufbuild/protobuf';
-import { AttributeProto_AttributeType as AttributeType, ModelProtoSchema } from 'onnx-buf';
-import type { DataType, HostTensors } from '../host-tensor.js';
+import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
+import { AttributeProto_AttributeType as AttributeType, ModelProtoSchema, type GraphProtoSchema } from 'onnx-buf';
+import type { HostTensors } from '../host-tensor.js';
 import { ElementType, type Attributes, type GraphConstant } from './graph.js';
 import { OUTPUT_PREFIX } from './session.js';
 import { trace, type TensorFunction, type Trace } from './trace.js';
@@ -12,6 +12,7 @@ function attribute(name: string, value: Attributes[string]) {
   if (typeof value === 'number') return { name, type: AttributeType.INT, i: BigInt(value) };
   if (typeof value === 'string') return { name, type: AttributeType.STRING, s: new TextEncoder().encode(value) };
   if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
+  if ('subgraph' in value) return { name, type: AttributeType.GRAPH, g: graphOf(value.subgraph) };
   return { name, type: AttributeType.FLOAT, f: value.float };
 }
 
@@ -21,7 +22,7 @@ function initializer(name: string, { data, shape }: GraphConstant) {
   return { name, dataType: ElementType[type], dims: shape.map(BigInt), rawData };
 }
 
-function valueInfo(name: string, dtype: DataType, dimensions?: (number | string)[]) {
+function valueInfo(name: string, dtype: keyof typeof ElementType, dimensions?: (number | string)[]) {
   const dim = dimensions?.map((length) => ({
     value:
       typeof length === 'string'
@@ -45,25 +46,29 @@ function withOutputs({ outputs, nodes }: Trace): Trace['nodes'] {
   return [...nodes, ...copies].map((node) => ({ ...node, inputs: rename(node.inputs), outputs: rename(node.outputs) }));
 }
 
-export function serialize(recorded: Trace): Uint8Array {
+function graphOf(recorded: Trace): MessageInitShape<typeof GraphProtoSchema> {
   const { inputs, outputs, constants } = recorded;
+  return {
+    name: 'program',
+    input: Object.entries(inputs).map(([name, { dtype, dimensions }]) => valueInfo(name, dtype, dimensions)),
+    output: Object.entries(outputs).map(([name, { dtype }]) => valueInfo(OUTPUT_PREFIX + name, dtype)),
+    initializer: [...constants].map(([name, value]) => initializer(name, value)),
+    node: withOutputs(recorded).map((node) => ({
+      name: node.outputs[0],
+      opType: node.op,
+      input: node.inputs,
+      output: node.outputs,
+      attribute: Object.entries<Attributes[string]>(node.attributes).map(([name, value]) => attribute(name, value)),
+    })),
+  };
+}
+
+export function serialize(recorded: Trace): Uint8Array {
   const model = create(ModelProtoSchema, {
     irVersion: IR_VERSION,
     producerName: 'honyaku',
     opsetImport: [{ domain: '', version: OPSET }],
-    graph: {
-      name: 'program',
-      input: Object.entries(inputs).map(([name, { dtype, dimensions }]) => valueInfo(name, dtype, dimensions)),
-      output: Object.entries(outputs).map(([name, { dtype }]) => valueInfo(OUTPUT_PREFIX + name, dtype)),
-      initializer: [...constants].map(([name, value]) => initializer(name, value)),
-      node: withOutputs(recorded).map((node) => ({
-        name: node.outputs[0],
-        opType: node.op,
-        input: node.inputs,
-        output: node.outputs,
-        attribute: Object.entries<Attributes[string]>(node.attributes).map(([name, value]) => attribute(name, value)),
-      })),
-    },
+    graph: graphOf(recorded),
   });
   return toBinary(ModelProtoSchema, model);
 }

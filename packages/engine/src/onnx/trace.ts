@@ -1,27 +1,29 @@
 import { isDeepStrictEqual } from 'node:util';
 import { HonyakuError } from '@honyaku/common';
-import { dataTypeOf, mapValues, type DataType, type HostTensors, type Tensors } from '../host-tensor.js';
-import type { GraphConstant, GraphNode } from './graph.js';
+import { isOnDevice, type Values } from '../devices/device-tensor.js';
+import type { Device } from '../execution.js';
+import { dataTypeOf, mapValues, type DataType, type Tensors } from '../host-tensor.js';
+import { Graph, type ElementType, type GraphConstant, type GraphNode } from './graph.js';
 import { withRecorder } from './recorder.js';
 
 export type TensorFunction = (inputs: Tensors) => Tensors;
 
 /** What a function does, with everything that its outputs do not need left out. */
 export interface Trace {
-  inputs: Record<string, { dtype: DataType; dimensions: (number | string)[] }>;
-  outputs: Record<string, { dtype: DataType; value: string }>;
+  inputs: Record<string, { dtype: keyof typeof ElementType; dimensions?: (number | string)[] }>;
+  outputs: Record<string, { dtype: keyof typeof ElementType; value: string }>;
   nodes: GraphNode[];
   constants: Map<string, GraphConstant>;
 }
 
 /** Records the function once, with `standIn(n)` as the length of the n-th named axis. */
-function record(fn: TensorFunction, example: HostTensors, standIn: (index: number) => number): Trace {
+function record(fn: TensorFunction, example: Values, graph: Graph, standIn: (index: number) => number): Trace {
   const axes = [...new Set(Object.values(example).flatMap((input) => input.axes ?? []))];
   const inputs = mapValues(example, (input) => ({
-    dtype: dataTypeOf(input),
+    dtype: isOnDevice(input) ? input.dtype : dataTypeOf(input),
     dimensions: input.shape.map((length, axis) => input.axes?.[axis] ?? length),
   }));
-  return withRecorder((recorder) => {
+  return withRecorder(graph, (recorder) => {
     const tensors = mapValues(inputs, ({ dtype, dimensions }, name) => {
       const shape = dimensions.map((length) => (typeof length === 'string' ? standIn(axes.indexOf(length)) : length));
       return recorder.tensor(name, shape, dtype);
@@ -30,7 +32,7 @@ function record(fn: TensorFunction, example: HostTensors, standIn: (index: numbe
       dtype: tensor.dtype as DataType,
       value: recorder.nameOf(tensor),
     }));
-    return prune({ inputs, outputs, nodes: recorder.graph.nodes, constants: recorder.graph.constants });
+    return prune({ inputs, outputs, nodes: graph.nodes, constants: graph.constants });
   });
 }
 
@@ -55,9 +57,9 @@ function prune({ inputs, outputs, nodes, constants }: Trace): Trace {
  * The example's own lengths are never used: a batch of one would look like an axis to broadcast. And the function is
  * recorded at two sets of lengths, so that one which writes a length into its graph is caught now, not by wrong results.
  */
-export function trace(fn: TensorFunction, example: HostTensors): Trace {
-  const first = record(fn, example, (index) => 17 + 2 * index);
-  const second = record(fn, example, (index) => 19 + 4 * index);
+export function trace(fn: TensorFunction, example: Values, device?: Device): Trace {
+  const first = record(fn, example, new Graph(device), (index) => 17 + 2 * index);
+  const second = record(fn, example, new Graph(device), (index) => 19 + 4 * index);
   if (!isDeepStrictEqual(first, second)) {
     throw new HonyakuError(
       'graph',

@@ -1,6 +1,6 @@
 import { deriveSeed, Random } from '@honyaku/common';
 import * as tf from '@tensorflow/tfjs-core';
-import type { Tensor } from '../host-tensor.js';
+import { constant, type Tensor } from '../host-tensor.js';
 import { ElementType } from '../onnx/graph.js';
 import { mul } from './elementwise.js';
 import { primitive } from './primitive.js';
@@ -60,15 +60,21 @@ function maskLike(x: Tensor, pool: Float32Array, seed: Tensor, site: string): Te
     eager() {
       const walk = blockWalk(onNumbers, seed.dataSync()[0], site);
       const blocks = Int32Array.from({ length: Math.ceil(x.size / BLOCK_LENGTH) }, (_, position) => walk(position));
-      const flat = tf.reshape(tf.gather(tf.tensor(pool, poolShape), tf.tensor1d(blocks)), [-1]);
+      const flat = tf.reshape(tf.gather(constant({ data: pool, shape: poolShape }), tf.tensor1d(blocks)), [-1]);
       return tf.reshape(tf.slice(flat, 0, x.size), x.shape);
     },
     lower(graph, [x, seed]) {
       const of = (value: number) => graph.constant(Int32Array.of(value), []);
-      const walk = blockWalk({ of, apply: (op, a, b) => graph.node(op, [a, b]) }, seed, site);
+      const apply = (op: string, a: string, b: string): string =>
+        op === 'Mod' && graph.device === 'webgpu' // which it lacks
+          ? apply('Sub', a, apply('Mul', apply('Div', a, b), b))
+          : graph.node(op, [a, b]);
+      const walk = blockWalk({ of, apply }, seed, site);
       const size = graph.node('ReduceProd', [graph.shapeOf(x)]); // [1]
-      const elements = graph.node('Cast', [graph.node('Squeeze', [size])], { to: ElementType.int32 });
-      const count = graph.node('Div', [graph.node('Add', [elements, of(BLOCK_LENGTH - 1)]), of(BLOCK_LENGTH)]);
+      // Counted in int64, which a GPU's runtime leaves on the host, where Range needs it.
+      const padded = graph.node('Add', [size, graph.integers([BLOCK_LENGTH - 1])]);
+      const blockCount = graph.node('Squeeze', [graph.node('Div', [padded, graph.integers([BLOCK_LENGTH])])]);
+      const count = graph.node('Cast', [blockCount], { to: ElementType.int32 });
       const blocks = walk(graph.node('Range', [of(0), count, of(1)]));
       const pieces = graph.node('Gather', [graph.constant(pool, poolShape), blocks]);
       if (whole) return graph.node('Reshape', [pieces, graph.shapeOf(x)]);

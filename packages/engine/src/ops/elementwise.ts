@@ -69,6 +69,21 @@ export function greater(left: Operand, right: Operand): Tensor {
   });
 }
 
+/** `x` where `condition` is positive, and 0 elsewhere: unlike a product with 0, even where `x` is not finite. */
+export function onlyWhere(x: Tensor, condition: Tensor): Tensor {
+  return primitive({
+    inputs: [x],
+    fixed: [condition],
+    shape: () => x.shape,
+    eager: () => tf.where(tf.broadcastTo(tf.greater(condition, 0), x.shape), x, tf.zerosLike(x)),
+    lower(graph, [x, condition]) {
+      const zero = graph.constant(Float32Array.of(0), []);
+      return graph.node('Where', [graph.node('Greater', [condition, zero]), x, zero]);
+    },
+    gradient: (dy, [, condition]) => [onlyWhere(dy, condition)],
+  });
+}
+
 /** The same values as float32, with no gradient. It also turns whole numbers into operands for arithmetic. */
 export function stopGradient(x: Tensor): Tensor {
   return primitive({

@@ -21,7 +21,13 @@ export function logSoftmax(x: Tensor): Tensor {
     inputs: [x],
     shape: () => x.shape,
     eager: () => tf.logSoftmax(x),
-    lower: (graph, operands) => graph.node('LogSoftmax', operands),
+    lower(graph, [x]) {
+      if (graph.device !== 'webgpu') return graph.node('LogSoftmax', [x]);
+      const last = graph.integers([-1]);
+      const shifted = graph.node('Sub', [x, graph.node('ReduceMax', [x, last])]);
+      const total = graph.node('ReduceSum', [graph.node('Exp', [shifted]), last]);
+      return graph.node('Sub', [shifted, graph.node('Log', [total])]);
+    },
     gradient: (dy, [, y]) => [sub(dy, mul(exp(y), sum(dy, -1, true)))],
   });
 }

@@ -1,0 +1,2 @@
+export { Lanes } from './lanes.js';
+export type { Stage } from './repeat.js';
