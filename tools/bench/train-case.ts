@@ -18,6 +18,7 @@ export const stepOptions: StepOptions = {
   attentionDropout: 0,
   labelSmoothing: 0.1,
   seed: 1,
+  freeze: [],
 };
 
 /** A model and its first batches, made as training makes them. */
@@ -48,7 +49,7 @@ export async function timedSteps({ network, weights }: ReturnType<typeof prepare
     const began = performance.now();
     for (const batch of batches) {
       step++;
-      await stepper.step([batch], { step, update: step, progress: 0, rate: RATE });
+      await stepper.steps([{ batches: [batch], moment: { step, update: step, progress: 0, rate: RATE } }]);
     }
     return (performance.now() - began) / 1000;
   };

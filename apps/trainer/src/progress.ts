@@ -22,7 +22,17 @@ function describeScores({ directions }: Validation): string {
   return each.join('; ');
 }
 
-function describeStart({ step, pairs, devPairs, parameters, vocabulary, shape, plan }: Event<'start'>): string {
+function describeStart({
+  step,
+  pairs,
+  devPairs,
+  parameters,
+  vocabulary,
+  device,
+  ranks,
+  shape,
+  plan,
+}: Event<'start'>): string {
   const pieces = [...new Set(Object.values(vocabulary))].map(whole).join(' and ');
   const layers = `${shape.encoderLayers}+${shape.decoderLayers} layers of width ${shape.width}`;
   const limit = plan.maxMinutes
@@ -31,7 +41,7 @@ function describeStart({ step, pairs, devPairs, parameters, vocabulary, shape, p
   return [
     `Data: ${whole(pairs)} pairs, ${whole(devPairs)} to validate on, ${pieces} subword pieces`,
     `Model: ${whole(parameters)} parameters, ${layers}`,
-    `Plan: up to ${limit}, ${plan.optimizer} at ${plan.learningRate}, dropout ${plan.dropout}`,
+    `Plan: up to ${limit} on ${device}${ranks > 1 ? ` in ${ranks} processes` : ''}, ${plan.optimizer} at ${plan.learningRate}, dropout ${plan.dropout}`,
     ...(step > 0 ? [`Resuming after step ${whole(step)}`] : []),
   ].join('\n');
 }

@@ -23,10 +23,10 @@ export async function runTraining(
   }
   try {
     const result = await train(data, options, {
-      ...(await settleExecution(context)),
-      signal: interruption.signal,
       // The time allowed includes starting up and reading the files.
       startedAt: 0,
+      ...(await settleExecution(context)),
+      signal: interruption.signal,
       onEvent(event) {
         // Before the start there is nothing to save.
         if (event.type === 'start') SIGNALS.forEach((signal) => process.on(signal, interrupt));

@@ -13,7 +13,13 @@ export { defaultCacheFolder, StepCache } from './storage/step-cache.js';
 export type { TrainingEvent, TrainingResult } from './training/events.js';
 export { trainingSchema, type Plan, type TrainingOptions } from './training/options.js';
 export { train, type TrainingContext } from './training/train.js';
+export type { Visits } from './training/loop.js';
 export type { DevScores, Validation } from './training/validation.js';
+
+// Training in several processes.
+export type { Cluster } from './cluster/cluster.js';
+export { dismiss, follow } from './cluster/follower.js';
+export { joinMpi } from './cluster/mpi.js';
 
 // Writing plug-ins.
 export { batchInputs } from './data/batch.js';

@@ -1,5 +1,4 @@
 import { Random } from '@honyaku/common';
-import { mapValues } from '@honyaku/engine';
 import { learnBpe } from '@honyaku/subword';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { askOracle, hasPython } from '../../../tools/test-support.js';
@@ -73,10 +72,7 @@ describe.runIf(hasPython())('from the same weights as PyTorch', () => {
 
   test.each(cases.filter(({ steps }) => steps === 0))('the loss and every gradient agree: $name', async (each) => {
     const stepper = await stepperFor(each.model, {}, { eager: each.eager, threads: 2 });
-    const { losses, shards } = await stepper.gradients([each.examples], { step: 1, progress: 0 });
-    const gradients = mapValues(shards[0], ({ data }, name) => ({
-      data: data.map((x, i) => x + shards[1][name].data[i]),
-    }));
+    const { losses, gradients } = await stepper.gradients([each.examples], { step: 1, progress: 0 });
     const { loss, tensors } = expected.get(each.name);
     const wanted = takeGroup(tensors, 'gradients');
     expect(Math.abs(losses.translation - loss)).toBeLessThan(1e-4);
@@ -94,7 +90,9 @@ describe.runIf(hasPython())('from the same weights as PyTorch', () => {
     const { model, examples, optimizer } = each;
     const stepper = await stepperFor(model, { optimizer });
     for (let step = 1; step <= each.steps; step++) {
-      const result = await stepper.step([examples], { step, update: step, progress: 0, rate });
+      const [result] = await stepper.steps([
+        { batches: [examples], moment: { step, update: step, progress: 0, rate } },
+      ]);
       expect(result.gradientNorm).toBeGreaterThan(stepOptions.clip);
     }
     const weights = await stepper.weights();

@@ -46,6 +46,7 @@ export const stepOptions = {
   attentionDropout: 0,
   labelSmoothing: 0.1,
   seed: 1,
+  freeze: [],
 };
 
 /** A stepper that holds the model's weights, for the length of a test. */
@@ -66,6 +67,7 @@ export async function run({
   abortAfter,
   eager,
   threads = 1,
+  context = {},
   ...given
 } = {}) {
   const options = {
@@ -81,7 +83,14 @@ export async function run({
     events.push(event);
     if (event.type === 'step' && event.step === abortAfter) interruption.abort();
   };
-  const result = await train(data, options, { techniques, onEvent, eager, threads, signal: interruption.signal });
+  const result = await train(data, options, {
+    techniques,
+    onEvent,
+    eager,
+    threads,
+    signal: interruption.signal,
+    ...context,
+  });
   const ofType = (wanted) => events.filter(({ type }) => type === wanted);
   const notices = ofType('notice').map(({ message }) => message);
   return { ...result, out: options.out, ofType, notices, bytes: readFileSync(join(options.out, 'model.safetensors')) };

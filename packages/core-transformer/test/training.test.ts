@@ -39,8 +39,8 @@ test('accumulating two batches is one step on their union', async () => {
   const examples = examplesOf(model.network, records.slice(0, 30));
   const step = async (batches) => {
     const stepper = await stepperFor(model);
-    const { losses } = await stepper.step(batches, { step: 1, update: 1, progress: 0, rate: 1e-3 });
-    return { losses, state: await stepper.optimizerState() };
+    const [{ losses }] = await stepper.steps([{ batches, moment: { step: 1, update: 1, progress: 0, rate: 1e-3 } }]);
+    return { losses, state: (await stepper.learner()).optimizerState };
   };
   const [whole, parts] = [await step([examples]), await step([examples.slice(0, 7), examples.slice(7)])];
   expect(parts.losses.translation).toBeCloseTo(whole.losses.translation, 5);
@@ -249,7 +249,7 @@ test('process memory stays flat over thousands of steps of varying shapes', asyn
   const resident = [];
   for (let step = 1; step <= 3000; step++) {
     const batch = examples.slice(step % 1000, (step % 1000) + 1 + (step % 13));
-    await stepper.step([batch], { step, update: step, progress: 0, rate: 1e-3 });
+    await stepper.steps([{ batches: [batch], moment: { step, update: step, progress: 0, rate: 1e-3 } }]);
     resident.push(process.memoryUsage.rss() / 2 ** 20);
   }
   // Keeping each step's outputs would add 300 MB.

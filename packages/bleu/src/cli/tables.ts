@@ -47,7 +47,7 @@ const LATEX: Record<string, string> = {
   '±': '$\\pm$',
 };
 
-function escapeLatex(text: string): string {
+export function escapeLatex(text: string): string {
   return text
     .replace(/\s+/g, ' ')
     .replace(/[\\~^<>|[μ±&%$#_{}]|(?<=^ ?)\*|-(?=-)/g, (mark) => LATEX[mark] ?? `\\${mark}`);

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, open, readdir, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HonyakuError, onFile } from '@honyaku/common';
-import { PARTIAL } from '../storage/files.js';
+import { PARTIAL, readWhole } from '../storage/files.js';
 import { MODEL_ENTRIES } from '../storage/model-folder.js';
 
 export const METRICS = 'metrics.jsonl';
@@ -19,7 +19,8 @@ export const CHOOSE_ANOTHER = 'choose another --out';
 async function fileInTheWay(out: string): Promise<string | undefined> {
   const training = join(out, TRAINING);
   const inside = existsSync(training) ? await onFile('write', training, () => readdir(training)) : [];
-  if (inside.includes(RUN)) return undefined;
+  if (inside.includes(RUN))
+    return (await readWhole(join(training, RUN))).includes('"formatVersion"') ? undefined : TRAINING;
   if (inside.some((name) => name !== LOCK && name !== RUN + PARTIAL)) return TRAINING;
   return [...MODEL_ENTRIES, METRICS].find((name) => existsSync(join(out, name)));
 }

@@ -11,7 +11,7 @@ import { checkWeights, saveWeights, WEIGHTS } from '../storage/model-folder.js';
 import { readSafetensors, writeSafetensors } from '../storage/safetensors.js';
 import { parseVersionedJson } from '../storage/versioned-json.js';
 import type { TrainingEvent } from '../training/events.js';
-import type { Learner } from '../training/stepper.js';
+import type { Learner } from '../training/replica.js';
 import { CHOOSE_ANOTHER, claimFolder, METRICS, RUN, TRAINING } from './claim-folder.js';
 import { firstDifference, type Identity } from './identity.js';
 import { runSchema, stateSchema, type FinalResult, type RunState } from './state.js';
@@ -51,7 +51,6 @@ export class RunFolder {
     const refusal = (cause: string, cure = '') =>
       new HonyakuError('training', `${out} ${cause}; ${CHOOSE_ANOTHER}${cure}.`);
     const json = (await readWhole(this.path(RUN))).toString();
-    if (!json.includes('"formatVersion"')) throw refusal(`already holds "${TRAINING}", which training would replace`);
     const { identity, result } = parseVersionedJson(runSchema, json, this.path(RUN));
     this.resumable = existsSync(this.path(CHECKPOINT));
     // A run that never reached its first checkpoint left nothing to lose.

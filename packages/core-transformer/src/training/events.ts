@@ -1,3 +1,4 @@
+import type { Device } from '@honyaku/engine';
 import type { Shape } from '../model/shape.js';
 import type { Plan } from './options.js';
 import type { Validation } from './validation.js';
@@ -24,6 +25,9 @@ export type TrainingEvent =
       devPairs: number;
       parameters: number;
       vocabulary: { source: number; target: number };
+      device: Device;
+      /** How many processes share each step. */
+      ranks: number;
       shape: Shape;
       plan: Plan;
     }

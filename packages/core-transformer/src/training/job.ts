@@ -1,3 +1,4 @@
+import type { Device } from '@honyaku/engine';
 import type { TrainingSet } from '../data/training-set.js';
 import type { Model, TechniqueUse } from '../model/network.js';
 import type { StepCache } from '../storage/step-cache.js';
@@ -10,8 +11,11 @@ export interface Job {
   uses: TechniqueUse[];
   parent?: Model;
   cache: StepCache;
-  /** How many cores the run may use. */
+  device: Device;
+  /** The run's computing power, in CPU cores. */
   cores: number;
+  /** How many processes share each step. */
+  ranks: number;
   /** Seconds since this start. */
   elapsed: () => number;
 }

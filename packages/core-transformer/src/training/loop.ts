@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { HonyakuError } from '@honyaku/common';
 import type { BatchStream } from '../data/batch-stream.js';
+import type { Model } from '../model/network.js';
 import type { Weights } from '../model/parameters.js';
 import type { RunFolder } from '../run/run-folder.js';
 import type { FinalResult, RunState } from '../run/state.js';
@@ -8,20 +9,30 @@ import type { SearchOptions } from '../search/options.js';
 import type { Definition } from '../storage/model-folder.js';
 import { averageWeights } from './average.js';
 import type { Report, TrainingResult } from './events.js';
-import { isValidationDue, progressOf } from './pace.js';
-import { learningRateAt, termsAt } from './schedule.js';
-import type { Stepper } from './stepper.js';
+import { isValidationDue, nextMoments, progressOf } from './pace.js';
+import { termsAt } from './schedule.js';
+import type { Step, Stepper, StepResult } from './stepper.js';
 import { isBetter, type DevScores, type Validator } from './validation.js';
 
 const MOST_SKIPPED_IN_A_ROW = 10;
+/** How long a call that takes many steps should last: enough to pay for its copying, and still answer a signal soon. */
+const CALL_SECONDS = 10;
 const GREEDY = { beam: 1 };
+
+/** Steps after which the caller looks at the model. */
+export interface Visits {
+  steps: readonly number[];
+  /** Awaited before the step's validation and checkpoint, even if it was skipped. What it throws ends the run. */
+  visit: (moment: { step: number; seconds: number; model: Model }) => void | Promise<void>;
+}
 
 export interface LoopParts {
   definition: Definition;
   folder: RunFolder;
   stepper: Stepper;
   batches: BatchStream;
-  validator: Validator;
+  validate: Validator['validate'];
+  visits?: Visits;
   report: Report;
   /** The run's clock, in seconds. */
   now: () => number;
@@ -31,7 +42,8 @@ export interface LoopParts {
 /** The one training loop. */
 export class TrainingLoop {
   /** Tries the weights on one example of the latest step. */
-  private probe?: () => Promise<{ losses: Record<string, number> }>;
+  private probe?: () => Promise<StepResult['losses']>;
+  private secondsPerStep = Infinity;
 
   constructor(
     private readonly parts: LoopParts,
@@ -43,7 +55,8 @@ export class TrainingLoop {
     const { now, checkpointSeconds } = this.parts;
     while (!this.reasonToStop()) {
       if (signal?.aborted) return this.interrupt();
-      await this.step();
+      await this.takeSteps();
+      await this.visit();
       const validating = isValidationDue(state, now());
       if (validating) await this.validate();
       if (validating || now() - state.seconds >= checkpointSeconds) await this.checkpoint();
@@ -60,30 +73,52 @@ export class TrainingLoop {
     return inLastPhase && validationsSinceBest >= plan.patience ? 'patience' : undefined;
   }
 
-  private async step(): Promise<void> {
+  /** One step, or on some devices several. */
+  private async takeSteps(): Promise<void> {
     const { state } = this;
-    const { plan } = state;
-    const { stepper, batches, report, now, definition } = this.parts;
+    const { stepper, batches, now, definition, visits } = this.parts;
     const began = now();
-    const step = state.step + 1;
-    // The middle of the step, so that neither the first nor the last has a rate of 0.
-    const progress = progressOf(state, step - 0.5, began);
-    const epoch = state.position.epoch + 1;
-    const rate = learningRateAt(plan, step, progress);
-    const stepBatches = Array.from({ length: plan.accumulate }, () => batches.next(progress));
-    const { taken, ...figures } = await stepper.step(stepBatches, { step, update: state.updates + 1, progress, rate });
-    this.probe = () => stepper.gradients([stepBatches[0].slice(0, 1)], { step, progress });
+    const untilVisit = (visits?.steps ?? []).filter((step) => step > state.step).map((step) => step - state.step);
+    const most = Math.min(stepper.stepsInCall, Math.ceil(CALL_SECONDS / this.secondsPerStep), ...untilVisit);
+    const steps = nextMoments(state, definition.network.losses, {
+      now: began,
+      secondsPerStep: this.secondsPerStep,
+      most,
+    }).map((moment) => ({
+      moment,
+      epoch: state.position.epoch + 1,
+      batches: Array.from({ length: state.plan.accumulate }, () => batches.next(moment.progress)),
+    }));
+    const results = await stepper.steps(steps);
+    this.secondsPerStep = (now() - began) / steps.length;
+    steps.forEach((step, index) => this.record(step, results[index], began + (index + 1) * this.secondsPerStep));
+  }
 
+  private record(
+    { moment, batches, epoch }: Step & { epoch: number },
+    { taken, ...figures }: StepResult,
+    seconds: number,
+  ): void {
+    const { state } = this;
+    const { stepper, report, definition } = this.parts;
+    const { step, rate } = moment;
+    this.probe = () => stepper.lossesOf(batches[0][0], moment);
     state.step = step;
-    state.progress = progressOf(state, step, now());
-    this.enterPhase(termsAt(definition.network.losses, progress).length);
+    state.progress = progressOf(state, step, seconds);
+    this.enterPhase(termsAt(definition.network.losses, moment.progress).length);
     if (!taken) return this.skip();
     state.updates++;
     state.skippedInARow = 0;
-    const tokens = stepBatches.flat().reduce((total, { sequences }) => total + sequences.target.length + 1, 0);
-    const seconds = now();
-    const tokensPerSecond = Math.round(tokens / (seconds - began));
+    const tokens = batches.flat().reduce((total, { sequences }) => total + sequences.target.length + 1, 0);
+    const tokensPerSecond = Math.round(tokens / this.secondsPerStep);
     report({ type: 'step', step, epoch, progress: state.progress, seconds, rate, tokens, tokensPerSecond, ...figures });
+  }
+
+  private async visit(): Promise<void> {
+    const { visits, definition, stepper, now } = this.parts;
+    const { step } = this.state;
+    if (!visits?.steps.includes(step)) return;
+    await visits.visit({ step, seconds: now(), model: { ...definition, weights: await stepper.weights() } });
   }
 
   /** Weights from before a loss term started have not learned it, so they are no longer candidates. */
@@ -101,7 +136,7 @@ export class TrainingLoop {
   }
 
   private measure(weights: Weights, search: SearchOptions) {
-    return this.parts.validator.validate({ ...this.parts.definition, weights }, search);
+    return this.parts.validate({ ...this.parts.definition, weights }, search);
   }
 
   private async validate(): Promise<void> {
@@ -128,8 +163,8 @@ export class TrainingLoop {
     const { state } = this;
     const { stepper, definition } = this.parts;
     // An update can leave weights that overflow, and those must not replace the last good ones.
-    if (this.probe && !Number.isFinite((await this.probe()).losses.translation)) return;
-    const learner = { weights: await stepper.weights(), optimizerState: await stepper.optimizerState() };
+    if (this.probe && !Number.isFinite((await this.probe()).translation)) return;
+    const learner = await stepper.learner();
     state.seconds = this.parts.now();
     await this.parts.folder.saveCheckpoint(learner, state);
     if ((state.best?.step ?? state.step) === state.step)

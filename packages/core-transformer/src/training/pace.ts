@@ -1,4 +1,7 @@
+import type { LossTerm } from '../model/plugin.js';
 import type { RunState } from '../run/state.js';
+import { learningRateAt, termsAt } from './schedule.js';
+import type { Moment } from './stepper.js';
 
 /** Unless told otherwise, validation comes after each tenth of the run, but within these numbers of steps. */
 const VALIDATION = { share: 0.1, leastSteps: 100, mostSteps: 2000 };
@@ -25,4 +28,25 @@ export function isValidationDue({ plan, step, progress, lastValidation: last }: 
     steps >= VALIDATION.mostSteps ||
     ((onTheClock || steps >= VALIDATION.leastSteps) && part(progress) > part(last.progress))
   );
+}
+
+/** The next step, and up to `most` in all, as far as no validation or new phase comes between them. */
+export function nextMoments(
+  state: RunState,
+  losses: Record<string, LossTerm>,
+  { now, secondsPerStep, most }: { now: number; secondsPerStep: number; most: number },
+): Moment[] {
+  const moments: Moment[] = [];
+  const phaseOf = (progress: number) => termsAt(losses, progress).length;
+  const ahead = { ...state };
+  let time = now;
+  do {
+    const step = ++ahead.step;
+    // The middle of the step, so that neither the first nor the last has a rate of 0.
+    const progress = progressOf(ahead, step - 0.5, time);
+    if (moments.length > 0 && phaseOf(progress) !== phaseOf(moments[0].progress)) break;
+    moments.push({ step, update: ++ahead.updates, progress, rate: learningRateAt(state.plan, step, progress) });
+    ahead.progress = progressOf(ahead, step, (time += secondsPerStep));
+  } while (moments.length < most && !isValidationDue(ahead, time));
+  return moments;
 }

@@ -6,7 +6,7 @@ import { choosePlan } from './defaults.js';
 import type { Job } from './job.js';
 import { learnedLengths } from './lengths.js';
 import { newModel } from './new-model.js';
-import type { Learner } from './stepper.js';
+import type { Learner } from './replica.js';
 
 /** Where a run goes on from. */
 export interface Start {

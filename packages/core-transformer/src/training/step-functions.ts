@@ -1,4 +1,17 @@
-import { add, mapValues, mul, sumOfSquares, valueAndGradients, type Tensors } from '@honyaku/engine';
+import {
+  add,
+  constant,
+  div,
+  mapValues,
+  mul,
+  onlyWhere,
+  relu,
+  sqrt,
+  sub,
+  sumOfSquares,
+  valueAndGradients,
+} from '@honyaku/engine';
+import type { TensorFunction, Tensors } from '@honyaku/engine';
 import type { Network } from '../model/network.js';
 import { joinGroups, takeGroup } from '../named-groups.js';
 import { Forward, type Regularisation } from '../network/forward.js';
@@ -6,22 +19,42 @@ import type { Part } from '../optimizer/parts.js';
 
 // The stages of a step. Their groups of tensors start with "$", which keeps them apart from a batch's passes.
 
-/** From `$weights`, a batch, `$seed` and each term's `$scales` to the `$gradients` and each term's `$sums`. */
-export function gradientsFunction(network: Network, terms: string[], rates: Omit<Regularisation, 'seed'>) {
-  return (inputs: Tensors): Tensors => {
+/** From `$weights`, a batch, `$seed` and each term's `$scales` to the `$gradients` of `trained` and each term's `$sums`. */
+export function gradientsFunction(
+  network: Network,
+  trained: string[],
+  terms: string[],
+  rates: Omit<Regularisation, 'seed'>,
+): TensorFunction {
+  return (inputs) => {
     const weights = takeGroup(inputs, '$weights');
     const scales = takeGroup(inputs, '$scales');
-    const { values, gradients } = valueAndGradients(() => {
-      const forward = new Forward(network, weights, inputs, { ...rates, seed: inputs.$seed });
-      const sums = Object.fromEntries(terms.map((name) => [name, network.losses[name].sum(forward)]));
-      const loss = terms.map((name) => mul(sums[name], scales[name])).reduce((total, term) => add(total, term));
-      return { ...joinGroups({ $sums: sums }), loss };
-    }, weights);
+    const { values, gradients } = valueAndGradients(
+      () => {
+        const forward = new Forward(network, weights, inputs, { ...rates, seed: inputs.$seed });
+        const sums = Object.fromEntries(terms.map((name) => [name, network.losses[name].sum(forward)]));
+        const loss = terms.map((name) => mul(sums[name], scales[name])).reduce((total, term) => add(total, term));
+        return { ...joinGroups({ $sums: sums }), loss };
+      },
+      Object.fromEntries(trained.map((name) => [name, weights[name]])),
+    );
     return joinGroups({ $sums: takeGroup(values, '$sums'), $gradients: gradients });
   };
 }
 
 export const shardGroup = (shard: number) => `$shard${shard}`;
+
+/** Leaves the gradients in the first shard's group, added to what is there if `$carry` is 1. */
+export function accumulating(gradients: TensorFunction): TensorFunction {
+  return (inputs) => {
+    const outputs = gradients(inputs);
+    const earlier = takeGroup(inputs, shardGroup(0));
+    const totals = mapValues(takeGroup(outputs, '$gradients'), (x, name) =>
+      add(onlyWhere(earlier[name], inputs.$carry), x),
+    );
+    return joinGroups({ $sums: takeGroup(outputs, '$sums'), [shardGroup(0)]: totals });
+  };
+}
 
 /** A part's gradients: the sum of those that each shard of the batch gave. */
 function totalGradients(inputs: Tensors, shards: number): Tensors {
@@ -30,8 +63,8 @@ function totalGradients(inputs: Tensors, shards: number): Tensors {
 }
 
 /** From the shards' gradients to `$squares`, a part's share of the squared norm. */
-export function normFunction(shards: number) {
-  return (inputs: Tensors): Tensors => ({
+export function normFunction(shards: number): TensorFunction {
+  return (inputs) => ({
     $squares: Object.values(totalGradients(inputs, shards))
       .map(sumOfSquares)
       .reduce((total, next) => add(total, next)),
@@ -39,8 +72,8 @@ export function normFunction(shards: number) {
 }
 
 /** From the shards' gradients, the `$clipping` factor and `$scalars` to a part's next `$weights` and `$state`. */
-export function updateFunction({ optimizer }: Part, shards: number) {
-  return (inputs: Tensors): Tensors => {
+export function updateFunction({ optimizer }: Part, shards: number): TensorFunction {
+  return (inputs) => {
     const { weights, state } = optimizer.apply({
       weights: takeGroup(inputs, '$weights'),
       gradients: mapValues(totalGradients(inputs, shards), (gradient) => mul(gradient, inputs.$clipping)),
@@ -48,5 +81,14 @@ export function updateFunction({ optimizer }: Part, shards: number) {
       scalars: takeGroup(inputs, '$scalars'),
     });
     return joinGroups({ $weights: weights, $state: state });
+  };
+}
+
+/** The norm and the update of a whole model in one, for steps between which the host cannot look at the norm. */
+export function clippedUpdateFunction(whole: Part, clip: number): TensorFunction {
+  return (inputs) => {
+    const { $squares } = normFunction(1)(inputs);
+    const $clipping = clip > 0 ? div(clip, add(relu(sub(sqrt($squares), clip)), clip)) : constant(1);
+    return { $squares, ...updateFunction(whole, 1)({ ...inputs, $clipping }) };
   };
 }

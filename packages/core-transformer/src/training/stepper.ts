@@ -1,174 +1,180 @@
-import { deriveSeed } from '@honyaku/common';
-import { hostScalar, Lanes, mapValues, sizeOfShape } from '@honyaku/engine';
-import type { Execution, HostTensors, TensorFunction } from '@honyaku/engine';
-import { batchInputs } from '../data/batch.js';
+import { HonyakuError, isHonyakuError } from '@honyaku/common';
+import { isEager, type Execution } from '@honyaku/engine';
+import type { Cluster } from '../cluster/cluster.js';
 import type { Example } from '../data/example.js';
-import { dealEvenly } from '../deal-evenly.js';
 import type { Network } from '../model/network.js';
-import type { Weights } from '../model/parameters.js';
-import { joinGroups, takeGroup } from '../named-groups.js';
-import { optimizerParts, type Part } from '../optimizer/parts.js';
-import { total } from '../total.js';
+import type { Report } from './events.js';
+import { trainableParameters } from './freeze.js';
+import { Objective, type When } from './objective.js';
 import type { Plan } from './options.js';
-import { termsAt, weightAt } from './schedule.js';
-import { gradientsFunction, normFunction, shardGroup, updateFunction } from './step-functions.js';
+import { Replica, type Learner, type Update } from './replica.js';
+import type { Sharing } from './shards.js';
 
-/** Each lane takes a shard of every batch, then updates a part of the weights. The count is fixed, as it shapes the sums. */
-const LANES = 2;
+/** The count is fixed, whatever the threads, as it shapes the sums. */
+const CPU_LANES = 2;
+const CUDA_STEPS_IN_CALL = 256;
 
 export type StepOptions = Pick<
   Plan,
-  'optimizer' | 'weightDecay' | 'clip' | 'dropout' | 'attentionDropout' | 'labelSmoothing' | 'seed'
+  'optimizer' | 'weightDecay' | 'clip' | 'dropout' | 'attentionDropout' | 'labelSmoothing' | 'seed' | 'freeze'
 >;
 
-/** What steps change. */
-export interface Learner {
-  weights: Weights;
-  /** Absent before the first step. */
-  optimizerState?: Weights;
+export interface StepContext extends Execution {
+  /** The processes that share each step. */
+  cluster?: Cluster;
+  /** The most steps in one call of the runtime. The default is 256 on CUDA, where a call copies every weight, or else 1. */
+  stepsInCall?: number;
+  onEvent?: Report;
 }
 
-export interface Moment {
-  /** Counts from 1. */
-  step: number;
-  /** Counts from 1, and leaves out the steps that were skipped. */
-  update: number;
-  progress: number;
-  rate: number;
+export type Moment = When & Update;
+
+export interface Step {
+  batches: Example[][];
+  moment: Moment;
 }
 
-const zeros = (shape: number[]) => ({ data: new Float32Array(sizeOfShape(shape)), shape });
-const copies = (tensors: HostTensors) => mapValues(tensors, (tensor) => ({ ...tensor, data: tensor.data.slice() }));
-const only = <Value>(all: Record<string, Value>, names: string[]) =>
-  Object.fromEntries(names.map((name) => [name, all[name]]));
-
-/** A target token also passes through cross-attention and the output layer. */
-const costOf = ({ sequences: { source, target } }: Example) => source.length + 2 * target.length + 3;
-
-function addInto(totals: HostTensors, parts: HostTensors): HostTensors {
-  for (const [name, { data }] of Object.entries(totals)) {
-    const part = parts[name].data;
-    for (let i = 0; i < data.length; i++) data[i] += part[i];
-  }
-  return totals;
+export interface StepResult {
+  /** False, with nothing changed, if a loss or the gradient is not finite. */
+  taken: boolean;
+  /** Each term's mean, before its weight. */
+  losses: Record<string, number>;
+  gradientNorm: number;
 }
 
-/** Takes training steps: the gradients of one or more batches, then one update. The weights stay in its lanes. */
+function resultOf(losses: StepResult['losses'], gradientNorm: number): StepResult {
+  return { taken: [gradientNorm, ...Object.values(losses)].every(Number.isFinite), losses, gradientNorm };
+}
+
+const afterASkip = (steps: Step[]) =>
+  steps.map((step) => ({ ...step, moment: { ...step.moment, update: step.moment.update - 1 } }));
+
+/** Takes training steps: the gradients of one or more batches, then one update. In a cluster, every rank must. */
 export class Stepper {
-  private readonly lanes: Lanes;
-  private readonly parts: (Part & Record<'norm' | 'update', TensorFunction>)[];
-  private phase?: { terms: string[]; gradients: TensorFunction };
+  /** How many steps it is worth giving to `steps` at once. */
+  readonly stepsInCall: number;
+  private readonly replica: Replica;
+  private readonly objective: Objective;
+  private readonly sharing: Sharing;
 
   constructor(
-    private readonly network: Network,
+    network: Network,
     private readonly options: StepOptions,
-    execution?: Execution,
+    protected readonly context: StepContext = {},
   ) {
-    this.lanes = new Lanes(LANES, execution);
-    this.parts = optimizerParts(network.parameters, LANES, options).map((part) => ({
-      ...part,
-      norm: normFunction(LANES),
-      update: updateFunction(part, LANES),
-    }));
+    const { cluster, device = 'cpu', stepsInCall } = context;
+    const oneByOne = cluster !== undefined || isEager(context) || device === 'webgpu';
+    if (oneByOne && (stepsInCall ?? 1) > 1) {
+      throw new HonyakuError('option', 'stepsInCall needs one process that compiles for cpu or cuda; leave it out.');
+    }
+    this.stepsInCall = stepsInCall ?? (device === 'cuda' && !oneByOne ? CUDA_STEPS_IN_CALL : 1);
+    const lanes = device === 'cpu' && this.stepsInCall === 1 ? CPU_LANES : 1;
+    const trained = trainableParameters(network, options.freeze);
+    this.objective = new Objective(network, Object.keys(trained), options);
+    this.sharing = { rank: cluster?.rank ?? 0, ranks: cluster?.size ?? 1, lanes, pieces: 1 };
+    this.replica = new Replica(trained, options, { lanes, exchanged: cluster !== undefined }, context);
   }
 
-  async load({ weights, optimizerState }: Learner): Promise<void> {
-    await this.inEachLane((lane, { optimizer }) => {
-      const $state = mapValues(optimizer.stateShapes, (shape, name) => optimizerState?.[name] ?? zeros(shape));
-      return this.lanes.hold(lane, copies(joinGroups({ $weights: weights, $state })));
+  load(learner: Learner): Promise<void> {
+    return this.replica.load(learner);
+  }
+
+  weights() {
+    return this.replica.weights();
+  }
+
+  async learner(): Promise<Required<Learner>> {
+    return { weights: await this.replica.weights(), optimizerState: await this.replica.optimizerState() };
+  }
+
+  /** Steps of one phase, each with as many batches. A moment's `update` supposes that none before it is skipped. */
+  steps(steps: Step[]): Promise<StepResult[]> {
+    return this.take(steps);
+  }
+
+  /** The losses of a step, and the gradients of their weighted sum, with no update. */
+  async gradients(batches: Example[][], when: When) {
+    const losses = await this.backward(batches, when);
+    return { losses, gradients: await this.replica.gatherGradients((values) => this.context.cluster?.sum(values)) };
+  }
+
+  /** The losses of one example, found by this process alone. */
+  async lossesOf(example: Example, when: When): Promise<StepResult['losses']> {
+    const { gradients, runs, lossesFrom } = this.objective.prepare([[example]], when, {
+      ...this.sharing,
+      rank: 0,
+      ranks: 1,
+      pieces: 1,
     });
-  }
-
-  async weights(): Promise<Weights> {
-    return only(await this.read('$weights', ({ names }) => names), Object.keys(this.network.parameters));
-  }
-
-  optimizerState(): Promise<Weights> {
-    return this.read('$state', ({ optimizer }) => Object.keys(optimizer.stateShapes));
-  }
-
-  /** Each loss term's mean, before its weight, and each shard's share of the gradients of the step's whole loss. */
-  async gradients(batches: Example[][], { step, progress }: Pick<Moment, 'step' | 'progress'>) {
-    const { network, lanes } = this;
-    const { terms, gradients } = this.phaseAt(progress);
-    const examples = batches.flat();
-    const counts = mapValues(only(network.losses, terms), (term) =>
-      total(examples.map((example) => term.count(example))),
-    );
-    const perCount = (value: number, name: string) => (counts[name] > 0 ? value / counts[name] : 0);
-    const scales = mapValues(counts, (_, name) => perCount(weightAt(network.losses[name], progress), name));
-    const dealt = batches.map((batch) => dealEvenly(batch, LANES, costOf));
-    const outputs = await this.inEachLane<HostTensors>(async (lane) => {
-      let totals: HostTensors | undefined;
-      for (const [index, { [lane]: shard }] of dealt.entries()) {
-        if (shard.length === 0) continue;
-        const $seed = {
-          data: Int32Array.of(deriveSeed(this.options.seed, 'dropout', step, index, lane) >>> 1),
-          shape: [],
-        };
-        const inputs = {
-          ...batchInputs(network, shard),
-          ...joinGroups({ $scales: mapValues(scales, hostScalar) }),
-          $seed,
-        };
-        const [, found] = await Promise.all([lanes.hold(lane, inputs), lanes.run(lane, 'gradients', gradients)]);
-        totals = totals ? addInto(totals, found) : found;
-      }
-      return totals ?? joinGroups({ $gradients: mapValues(network.parameters, ({ shape }) => zeros(shape)) });
-    });
-    const sumOf = (name: string) => total(outputs.map((found) => takeGroup(found, '$sums')[name]?.data[0] ?? 0));
-    const losses = mapValues(counts, (_, name) => perCount(sumOf(name), name));
-    return { losses, shards: outputs.map((found) => takeGroup(found, '$gradients')) };
-  }
-
-  /** `taken` is false, and nothing changes, if a loss or the gradient is not finite. */
-  async step(batches: Example[][], moment: Moment) {
-    const { lanes } = this;
-    const { losses, shards } = await this.gradients(batches, moment);
-    const squares = await this.inEachLane(async (lane, { names, norm }) => {
-      const own = joinGroups(Object.fromEntries(shards.map((shard, index) => [shardGroup(index), only(shard, names)])));
-      const [, { $squares }] = await Promise.all([lanes.hold(lane, own), lanes.run(lane, 'norm', norm)]);
-      return $squares.data[0];
-    });
-    const gradientNorm = Math.sqrt(total(squares));
-    const taken = [gradientNorm, ...Object.values(losses)].every(Number.isFinite);
-    if (taken) await this.update(Math.min(1, (this.options.clip || Infinity) / gradientNorm), moment);
-    return { taken, losses, gradientNorm };
+    return lossesFrom(await this.replica.backward(gradients, runs));
   }
 
   close(): Promise<void> {
-    return this.lanes.close();
+    return this.replica.close();
   }
 
-  private async update(clipping: number, { rate, update: count }: Moment): Promise<void> {
-    const { lanes } = this;
-    await this.inEachLane(async (lane, { names, optimizer, update }) => {
-      const $scalars = mapValues(optimizer.scalars(rate, count), hostScalar);
-      const scalars = { ...joinGroups({ $scalars }), $clipping: hostScalar(clipping) };
-      await Promise.all([lanes.hold(lane, scalars), lanes.run(lane, 'update', update)]);
-      const fresh = names.map((name) => `$weights/${name}`);
-      for (const other of this.parts.keys()) if (other !== lane) await lanes.hold(other, await lanes.read(lane, fresh));
+  private async take(steps: Step[]): Promise<StepResult[]> {
+    if (steps.length === 0) return [];
+    const results = this.stepsInCall > 1 ? await this.inOneCall(steps) : [await this.step(steps[0])];
+    const skipped = results.findIndex(({ taken }) => !taken);
+    if (skipped < 0) return [...results, ...(await this.take(steps.slice(results.length)))];
+    // The call that held the skipped step changed nothing.
+    const before = await this.take(steps.slice(0, skipped));
+    return [...before, results[skipped], ...(await this.take(afterASkip(steps.slice(skipped + 1))))];
+  }
+
+  private async step({ batches, moment }: Step): Promise<StepResult> {
+    const { replica, options, context } = this;
+    const losses = context.cluster
+      ? (await this.gradients(batches, moment)).losses
+      : await this.backward(batches, moment);
+    const result = resultOf(losses, await replica.gradientNorm());
+    if (result.taken) await replica.update(Math.min(1, (options.clip || Infinity) / result.gradientNorm), moment);
+    return result;
+  }
+
+  private async backward(batches: Example[][], when: When): Promise<StepResult['losses']> {
+    const losses = await this.withinMemory(batches, async () => {
+      const { gradients, runs, lossesFrom } = this.objective.prepare(batches, when, this.sharing);
+      return lossesFrom(await this.replica.backward(gradients, runs));
     });
+    if (!this.context.cluster) return losses;
+    const shares = Float32Array.from(Object.values(losses));
+    this.context.cluster.sum(shares);
+    return Object.fromEntries(Object.keys(losses).map((name, index) => [name, shares[index]]));
   }
 
-  private inEachLane<Result>(task: (lane: number, part: Stepper['parts'][number]) => Promise<Result>) {
-    return Promise.all(this.parts.map((part, lane) => task(lane, part)));
-  }
-
-  private async read(group: string, namesOf: (part: Part) => string[]): Promise<Weights> {
-    const each = await this.inEachLane((lane, part) =>
-      this.lanes.read(
-        lane,
-        namesOf(part).map((name) => `${group}/${name}`),
-      ),
+  private inOneCall(steps: Step[]): Promise<StepResult[]> {
+    return this.withinMemory(
+      steps.flatMap(({ batches }) => batches),
+      async () => {
+        const prepared = steps.map(({ batches, moment }) => ({
+          ...this.objective.prepare(batches, moment, this.sharing),
+          moment,
+        }));
+        const inLane = prepared.map(({ runs, moment }) => ({ runs: runs[0], moment }));
+        const results = await this.replica.stepsInOneCall(prepared[0].gradients, inLane);
+        return results.map(({ sums, gradientNorm }, index) => resultOf(prepared[index].lossesFrom(sums), gradientNorm));
+      },
     );
-    return takeGroup(Object.assign({}, ...each) as Weights, group);
   }
 
-  /** Each phase has a graph of its own, in which the terms that have not started cost nothing. */
-  private phaseAt(progress: number) {
-    const terms = termsAt(this.network.losses, progress);
-    if (this.phase?.terms.length === terms.length) return this.phase;
-    return (this.phase = { terms, gradients: gradientsFunction(this.network, terms, this.options) });
+  /** Cuts the batches ever finer until they fit. That changes no option, so the run's checkpoint stays its own. */
+  private async withinMemory<Result>(batches: Example[][], attempt: () => Promise<Result>): Promise<Result> {
+    try {
+      return await attempt();
+    } catch (cause) {
+      if (!isHonyakuError(cause) || cause.code !== 'memory') throw cause;
+      const full = `The device ${this.context.device ?? 'cpu'} ran out of memory`;
+      const advice = 'a lower training.batchTokens and a higher training.accumulate';
+      if (batches.every(({ length }) => length <= this.sharing.pieces)) {
+        const cure =
+          'free its memory and run the same command, which resumes, or start anew with a smaller model or training.maxLength';
+        throw new HonyakuError('memory', `${full}, even on one sentence at a time; ${cure}.`, { cause });
+      }
+      const message = `${full}, so each batch now runs in ${(this.sharing.pieces *= 2)} pieces. Give new runs ${advice}.`;
+      this.context.onEvent?.({ type: 'notice', message });
+      return this.withinMemory(batches, attempt);
+    }
   }
 }

@@ -96,6 +96,7 @@ export function repeatedModel(stages: Stage[], held: HostTensors, device?: Devic
     const names = some.flatMap(({ outputs }) => Object.keys(outputs)).filter((name) => name in held);
     return Object.fromEntries(names.map((name) => [name, { ...typeOf(held[name]), value: values[name] ?? name }]));
   };
+  const handedOn = replacedBy(traces.slice(0, -1), {});
   const root = new Graph(device);
   const outputs = addLoop(root, 'round:', ROUNDS, replacedBy(traces, {}), (rounds, round, before) => {
     const results: Results = {};
@@ -114,7 +115,9 @@ export function repeatedModel(stages: Stage[], held: HostTensors, device?: Devic
       });
       for (const name in found) results[name in held ? name : inStage(stage, 'result', name)] = found[name];
     });
-    return results;
+    // An output is renamed, and a later stage's body would still read it by its old name.
+    const copied = ({ dtype, value }: Results[string]) => ({ dtype, value: rounds.node('Identity', [value]) });
+    return mapValues(results, (result, name) => (name in handedOn ? copied(result) : result));
   });
   const read = traces.flatMap(({ inputs }, stage) =>
     Object.keys(inputs).filter((name) => !(name in stages[stage].runs[0])),
