@@ -1,5 +1,6 @@
 import { runScore } from '@honyaku/bleu/cli';
 import { Command } from 'commander';
+import { declareAlign } from './cli/align.js';
 import { declareData } from './cli/data.js';
 import { declareExchange } from './cli/exchange.js';
 import { declareExperiment } from './cli/experiment.js';
@@ -16,7 +17,7 @@ export function createProgram(): Command {
       outputError: (message, write) => write(`honyaku: ${message.replace('error: ', '').trim().replace('\n', ' ')}\n`),
     });
 
-  for (const declare of [declareTrain, declareTranslate, declareData, declareExperiment, declareExchange])
+  for (const declare of [declareTrain, declareTranslate, declareData, declareAlign, declareExperiment, declareExchange])
     declare(program);
 
   // It is here to be listed, and for `honyaku help score`.

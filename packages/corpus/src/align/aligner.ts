@@ -2,12 +2,11 @@ import { HonyakuError } from '@honyaku/common';
 import type { Link } from './links.js';
 import type { AlignmentModel } from './model.js';
 import { checkPair, Sentences, type Token, type TokenPair, type Vocabulary } from './sentences.js';
-import { settings } from './settings.js';
 import { symmetrize, type Symmetrization } from './symmetrize.js';
 import { trainModel } from './train.js';
 
 export interface AlignerOptions {
-  /** Passes over the corpus. */
+  /** Passes over the corpus: 3 unless given. */
   iterations?: number;
 }
 
@@ -15,25 +14,6 @@ export interface TokenTranslation<T extends Token> {
   token: T;
   /** Its share of the source token's links. */
   probability: number;
-}
-
-/** For each step of `own`, the position that it most likely translates, or -1. `other` is laid out the other way. */
-function bestPositions(own: Float64Array, other: Float64Array, steps: number, positions: number): number[] {
-  const found = [];
-  const share = settings.ownShare;
-  for (let step = 0; step < steps; step++) {
-    let best = -1;
-    let bestChance = settings.leastLinked;
-    for (let position = 0; position < positions; position++) {
-      const chance = share * own[step * positions + position] + (1 - share) * other[position * steps + step];
-      if (chance > bestChance) {
-        best = position;
-        bestChance = chance;
-      }
-    }
-    found.push(best);
-  }
-  return found;
 }
 
 /** A trained word aligner. It takes any pair, whether or not training saw it or its tokens. */
@@ -46,24 +26,25 @@ export class Aligner<T extends Token = Token> {
 
   /** In order of position. `forward` gives each target token at most one link, and `reverse` each source token. */
   align(pair: TokenPair<T>, method?: Symmetrization): Link[] {
-    const [sources, targets] = this.infer(pair);
-    const { forward, reverse } = this.model;
-    const forwardLinks = bestPositions(forward.cells, reverse.cells, targets, sources).map((i, j): Link => [i, j]);
-    const reverseLinks = bestPositions(reverse.cells, forward.cells, sources, targets).map((j, i): Link => [i, j]);
+    const partners = this.model.partners(...this.encode(pair));
     const isLink = (link: Link) => link[0] >= 0 && link[1] >= 0;
-    return symmetrize(forwardLinks.filter(isLink), reverseLinks.filter(isLink), method);
+    const forward = partners.target.map((source, target): Link => [source, target]).filter(isLink);
+    const reverse = partners.source.map((target, source): Link => [source, target]).filter(isLink);
+    return symmetrize(forward, reverse, method);
   }
 
-  /** From 0 to 1, whatever the length: higher is more likely a translation. */
+  /** The share of the pair's tokens that have a well-attested link, from 0 to 1. A wrong translation scores low. */
   score(pair: TokenPair<T>): number {
-    const [sources, targets] = this.infer(pair);
-    let agreed = 0;
-    for (let i = 0; i < sources; i++) {
-      for (let j = 0; j < targets; j++) {
-        agreed += this.model.reverse.cells[i * targets + j] * this.model.forward.cells[j * sources + i];
-      }
-    }
-    return agreed && (2 * agreed) / (sources + targets);
+    const { lexicon } = this.model;
+    let linked = 0;
+    this.model.countLinks(...this.encode(pair), {
+      add(source, target, chance) {
+        // Less one, or rare words in a training pair would vouch for themselves.
+        const elsewhere = Math.max(0, lexicon.count(source, target) - 1);
+        linked += (chance * elsewhere) / (elsewhere + 1);
+      },
+    });
+    return linked && (2 * linked) / (pair.source.length + pair.target.length);
   }
 
   /** The target tokens that a source token was linked to in training, likeliest first. */
@@ -80,17 +61,16 @@ export class Aligner<T extends Token = Token> {
       }));
   }
 
-  private infer(pair: TokenPair<T>): [sources: number, targets: number] {
+  private encode(pair: TokenPair<T>): [source: Int32Array, target: Int32Array] {
     checkPair(pair, 'The pair');
-    this.model.infer(this.source.encode(pair.source), this.target.encode(pair.target));
-    return [pair.source.length, pair.target.length];
+    return [this.source.encode(pair.source), this.target.encode(pair.target)];
   }
 }
 
 /** Learns from pairs of words or of subword ids, which it reads once. The same pairs give the same aligner. */
 export function trainAligner<T extends Token>(
   pairs: Iterable<TokenPair<T>>,
-  { iterations = 4 }: AlignerOptions = {},
+  { iterations = 3 }: AlignerOptions = {},
 ): Aligner<T> {
   if (!Number.isInteger(iterations) || iterations < 1 || iterations > 100) {
     throw new HonyakuError(

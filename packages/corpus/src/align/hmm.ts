@@ -1,12 +1,16 @@
-import { spread, type JumpCounts, type Jumps } from './jumps.js';
+import { normalize, type Jumps } from './jumps.js';
 import { MAX_ALIGNED_TOKENS } from './sentences.js';
+import { settings } from './settings.js';
 
 const row = () => new Float64Array(MAX_ALIGNED_TOKENS);
-const ones = row().fill(1);
 
 /**
  * One direction's hidden Markov model, on one pair at a time. Each word of one side (a step) translates a position of
  * the other, or nothing; a word that translates nothing leaves the position as it was.
+ *
+ * A step costs one sweep over the positions, and not their square. Far jumps decay geometrically, so one running sum
+ * holds all those that come from behind the sweep. The sweeps alternate in direction, and each leaves in `pending` the
+ * jumps that the next one could not see.
  */
 export class Hmm {
   /** [step, position]. The caller writes each word's chance given each position; `infer` leaves each link's chance. */
@@ -17,84 +21,119 @@ export class Hmm {
   private arrivals = new Float64Array(0);
   /** [step]: one over the word's chance, given the earlier words. */
   private readonly scales = row();
-  /** [position]: one over the total weight of the jumps from there. */
-  private readonly exits = row();
+  private readonly normalizers = row();
   private readonly state = row();
-  private readonly from = row();
-  private readonly to = row();
-  private readonly reversed: Jumps;
+  private readonly leaving = row();
+  private readonly pending = row();
 
-  constructor(readonly jumps: Jumps) {
-    this.reversed = jumps.toReversed();
+  /** With no jumps, every position is as likely as any other, which is IBM Model 1. */
+  constructor(private readonly jumps?: Jumps) {}
+
+  /** Makes room for a pair, and returns `cells`. */
+  reserve(cells: number): Float64Array {
+    if (cells > this.cells.length) {
+      this.cells = new Float64Array(2 * cells);
+      this.arrivals = new Float64Array(2 * cells);
+    }
+    return this.cells;
   }
 
-  reserve(cells: number): void {
-    if (cells <= this.cells.length) return;
-    this.cells = new Float64Array(2 * cells);
-    this.arrivals = new Float64Array(2 * cells);
+  infer(steps: number, positions: number): void {
+    if (!this.jumps) return this.inferWithoutOrder(steps, positions);
+    normalize(this.jumps, positions, this.normalizers);
+    this.forward(this.jumps, steps, positions);
+    this.backward(this.jumps, steps, positions);
   }
 
-  /** The forward and backward passes. With `counts`, it also counts the jumps. */
-  infer(steps: number, positions: number, counts?: JumpCounts): void {
-    const { exits } = this;
-    spread(ones, exits, positions, this.reversed);
-    for (let i = 0; i < positions; i++) exits[i] = 1 / exits[i];
-    const departures: Float64Array[] | undefined = counts && [];
-    this.forward(steps, positions, departures);
-    const { cells, nulls, arrivals, scales, from, to } = this;
-    const future = this.state.fill(1, 0, positions);
-    for (let step = steps - 1; step >= 0; step--) {
-      const scale = scales[step];
-      for (let i = 0, cell = step * positions; i < positions; i++, cell++) {
-        const rest = cells[cell] * future[i] * scale;
-        from[i] = rest;
-        cells[cell] = rest * arrivals[cell];
-      }
-      if (counts && departures) this.countJumps(departures[step], counts);
-      spread(from, to, positions, this.reversed);
-      const nothing = nulls[step] * scale;
-      for (let i = 0; i < positions; i++) future[i] = to[i] * exits[i] + nothing * future[i];
+  private inferWithoutOrder(steps: number, positions: number): void {
+    const { cells, nulls } = this;
+    for (let step = 0, start = 0; step < steps; step++, start += positions) {
+      let total = nulls[step] * positions;
+      for (let cell = start; cell < start + positions; cell++) total += cells[cell];
+      const scale = 1 / total;
+      for (let cell = start; cell < start + positions; cell++) cells[cell] *= scale;
     }
   }
 
-  private forward(steps: number, positions: number, departures?: Float64Array[]): void {
-    const { cells, nulls, arrivals, scales, exits, from, to } = this;
-    const past = this.state.fill(1 / positions, 0, positions);
-    for (let i = 0; i < positions; i++) from[i] = past[i] * exits[i];
+  /** `state` is the chance of each position and the words so far, short of the last step's scale. */
+  private forward(jumps: Jumps, steps: number, positions: number): void {
+    const { cells, nulls, arrivals, scales, normalizers, state, pending } = this;
+    const { stay } = jumps;
+    const decay = settings.jumpDecay;
+    // The first word may arrive anywhere.
+    state.fill(0, 0, positions);
+    pending.fill(0, 0, positions);
+    let anywhere = 1 / positions;
     let scale = 1;
     for (let step = 0; step < steps; step++) {
-      departures?.push(from.slice(0, positions).map((chance) => chance * scale));
-      spread(from, to, positions, this.jumps);
+      const direction = step % 2 === 0 ? 1 : -1;
+      const near = direction > 0 ? jumps.on : jumps.back;
+      const far = direction > 0 ? jumps.farOn : jumps.farBack;
       const nothing = nulls[step] * scale;
-      let total = 0;
-      for (let i = 0, cell = step * positions; i < positions; i++, cell++) {
-        const arrival = to[i] * scale;
-        const chance = arrival * cells[cell] + nothing * past[i];
-        arrivals[cell] = arrival;
-        past[i] = chance;
-        from[i] = chance * exits[i];
-        total += chance;
+      const unplaced = step === 0 ? nothing / positions : 0;
+      const start = step * positions;
+      let oldNear = 0,
+        oldFar = 0,
+        newNear = 0,
+        newFar = 0,
+        total = 0,
+        left = 0;
+      for (let n = 0, i = direction > 0 ? 0 : positions - 1; n < positions; n++, i += direction) {
+        const before = state[i];
+        const normalizer = normalizers[i];
+        const arrival = (pending[i] + near * oldNear + far * oldFar + anywhere) * scale;
+        const after = arrival * cells[start + i] + nothing * before + unplaced;
+        const leaving = after * normalizer;
+        arrivals[start + i] = arrival;
+        state[i] = after;
+        pending[i] = stay * leaving + near * newNear + far * newFar;
+        oldFar = oldFar * decay + oldNear;
+        oldNear = before * normalizer;
+        newFar = newFar * decay + newNear;
+        newNear = leaving;
+        total += after;
+        left += leaving;
       }
+      anywhere = jumps.anywhere * left;
       scales[step] = scale = 1 / total;
     }
   }
 
-  /** For one step of the backward pass, when `from` holds the chance of the rest of the sentence from each position. */
-  private countJumps(departure: Float64Array, counts: JumpCounts): void {
-    const { from, to, exits, reversed } = this;
-    const positions = departure.length;
-    spread(from, to, positions, reversed);
-    const left = departure.map((chance, i) => chance * to[i] * exits[i]);
-    const weigh = (ends: Float64Array, starts: Float64Array, jumps: Jumps) => {
-      spread(ends, to, positions, jumps);
-      let sum = 0;
-      for (let i = 0; i < positions; i++) sum += starts[i] * to[i];
-      return sum;
-    };
-    for (let kind = 0; kind < reversed.length; kind++) {
-      const only = reversed.map((weight, k) => (k === reversed.length - 1 - kind ? weight : 0));
-      counts.taken[kind] += weigh(from, departure, only);
-      counts.expected[kind] += weigh(ones, left, only);
+  /** `state` is the chance of the later words from each position, and `leaving` that with the step's own word. */
+  private backward(jumps: Jumps, steps: number, positions: number): void {
+    const { cells, nulls, arrivals, scales, normalizers, state, leaving, pending } = this;
+    const { stay } = jumps;
+    const decay = settings.jumpDecay;
+    state.fill(1, 0, positions);
+    leaving.fill(0, 0, positions);
+    pending.fill(0, 0, positions);
+    let anywhere = 0;
+    let nothing = 1;
+    for (let step = steps - 1; step >= 0; step--) {
+      const direction = step % 2 === 0 ? 1 : -1;
+      const near = direction > 0 ? jumps.back : jumps.on;
+      const far = direction > 0 ? jumps.farBack : jumps.farOn;
+      const scale = scales[step];
+      const start = step * positions;
+      let oldNear = 0,
+        oldFar = 0,
+        newNear = 0,
+        newFar = 0,
+        total = 0;
+      for (let n = 0, i = direction > 0 ? 0 : positions - 1; n < positions; n++, i += direction) {
+        const future = (pending[i] + near * oldNear + far * oldFar + anywhere) * normalizers[i] + nothing * state[i];
+        const rest = cells[start + i] * future * scale;
+        cells[start + i] = rest * arrivals[start + i];
+        state[i] = future;
+        pending[i] = stay * rest + near * newNear + far * newFar;
+        oldFar = oldFar * decay + oldNear;
+        oldNear = leaving[i];
+        newFar = newFar * decay + newNear;
+        leaving[i] = newNear = rest;
+        total += rest;
+      }
+      anywhere = jumps.anywhere * total;
+      nothing = nulls[step] * scale;
     }
   }
 }

@@ -1,47 +1,69 @@
 import { settings } from './settings.js';
 
 /**
- * The weight of each kind of jump between the positions that neighbouring words translate: two or more back, one back,
- * none, one on, two or more on. A long jump's weight decays with its length, which lets a running sum stand for all of
- * them, so a step costs the sentence's length and not its square.
+ * Weights for the jump between the positions that neighbouring words translate. A far jump is one of two or more
+ * positions, and its weight decays with its length. `anywhere` adds to every jump.
  */
-export type Jumps = readonly number[];
+export type Jumps = Record<'farBack' | 'back' | 'stay' | 'on' | 'farOn' | 'anywhere', number>;
 
-export const FIRST_JUMPS: Jumps = [1, 1, 1, 1, 1];
+/** They favour no direction, since a language may keep the other's order or reverse it. */
+export const FIRST_JUMPS: Jumps = { farBack: 1, back: 2, stay: 2, on: 2, farOn: 1, anywhere: 0.5 };
 
-/**
- * Sets `to[i]` to the sum over `k` of `from[k]` times the weight of the jump from `k` to `i`, for `i` below `length`.
- * The weights reversed give the transposed product.
- */
-export function spread(from: Float64Array, to: Float64Array, length: number, jumps: Jumps): void {
-  const farBack = jumps[0];
-  const back = jumps[1];
-  const stay = jumps[2];
-  const on = jumps[3];
-  const farOn = jumps[4];
-  const decay = settings.jumpDecay;
-  let near = 0;
-  let far = 0;
-  for (let i = 0; i < length; i++) {
-    const here = from[i];
-    to[i] = stay * here + on * near + farOn * far;
-    far = far * decay + near;
-    near = here;
-  }
-  near = far = 0;
-  for (let i = length - 1; i >= 0; i--) {
-    to[i] += back * near + farBack * far;
-    far = far * decay + near;
-    near = from[i];
-  }
+const KINDS = Object.keys(FIRST_JUMPS) as (keyof Jumps)[];
+
+/** The weight that one kind gives to a jump, for a weight of 1. */
+function reach(kind: keyof Jumps, distance: number): number {
+  const far = (length: number) => (length < 2 ? 0 : settings.jumpDecay ** (length - 2));
+  if (kind === 'farBack') return far(-distance);
+  if (kind === 'farOn') return far(distance);
+  return kind === 'anywhere' ? 1 : Number(distance === { back: -1, stay: 0, on: 1 }[kind]);
 }
 
-/** How often each kind of jump was taken, and how often the present weights expect it from the same positions. */
-export class JumpCounts {
-  readonly taken = FIRST_JUMPS.map(() => 1);
-  readonly expected = FIRST_JUMPS.map(() => 1);
+/** Writes, for each position, one over the total weight of the jumps from there. */
+export function normalize(jumps: Jumps, positions: number, out: Float64Array): void {
+  out.fill(jumps.stay + jumps.anywhere * positions, 0, positions);
+  for (let room = 1, far = 0; room < positions; room++) {
+    out[room] += jumps.back + jumps.farBack * far;
+    out[positions - 1 - room] += jumps.on + jumps.farOn * far;
+    far = far * settings.jumpDecay + 1;
+  }
+  for (let i = 0; i < positions; i++) out[i] = 1 / out[i];
+}
 
-  improve(jumps: Jumps): Jumps {
-    return jumps.map((weight, kind) => (weight * this.taken[kind]) / this.expected[kind]);
+/** The jumps that were seen, and the jumps that were open from the same positions. */
+export class JumpCounts {
+  private readonly taken = new Map<number, number>();
+  /** For each distance, the sum of the normalisers of the positions that it was open from. */
+  private readonly open = new Map<number, number>();
+
+  constructor(private readonly jumps: Jumps) {}
+
+  /** `partners` holds the position that each word translates, or -1. */
+  add(partners: number[], positions: number): void {
+    const path = partners.filter((position) => position >= 0);
+    const { taken, open } = this;
+    const normalizers = new Float64Array(positions);
+    normalize(this.jumps, positions, normalizers);
+    for (let step = 1; step < path.length; step++) {
+      const from = path[step - 1];
+      taken.set(path[step] - from, (taken.get(path[step] - from) ?? 0) + 1);
+      for (let to = 0; to < positions; to++) open.set(to - from, (open.get(to - from) ?? 0) + normalizers[from]);
+    }
+  }
+
+  /** Scales each weight by how often its kind was taken, over how often it was expected. */
+  improved(): Jumps {
+    const { jumps } = this;
+    const weight = (distance: number) => KINDS.reduce((sum, kind) => sum + jumps[kind] * reach(kind, distance), 0);
+    const improved = { ...jumps };
+    for (const kind of KINDS) {
+      // Starting from 1 keeps a weight from vanishing on a handful of pairs.
+      let taken = 1;
+      let expected = 1;
+      for (const [distance, n] of this.taken) taken += (n * jumps[kind] * reach(kind, distance)) / weight(distance);
+      for (const [distance, sum] of this.open) expected += sum * jumps[kind] * reach(kind, distance);
+      improved[kind] *= taken / expected;
+    }
+    return improved;
   }
 }

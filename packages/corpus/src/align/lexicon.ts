@@ -1,7 +1,4 @@
 import type { LinkCounts } from './link-counts.js';
-import { settings } from './settings.js';
-
-const hash = (word: number) => Math.imul(word, 0x9e3779b1) >>> 10;
 
 /**
  * How often each source word is linked to each target word. Both directions read the same counts, and differ only in
@@ -24,13 +21,12 @@ export class Lexicon {
     const starts = (this.starts = new Int32Array(sourceWords + 1));
     links.forEach((source) => starts[source + 1]++);
     for (let word = 1; word <= sourceWords; word++) {
-      starts[word] = starts[word - 1] + 2 ** (32 - Math.clz32(2 * starts[word]));
+      starts[word] = starts[word - 1] + 2 ** (32 - Math.clz32(3 * starts[word]));
     }
     this.targets = new Int32Array(starts[sourceWords]);
     this.counts = new Float32Array(starts[sourceWords]);
     links.forEach((source, target, count) => {
-      if (settings.discount) count = (count * count) / (count + settings.discount);
-      const slot = this.slotOf(starts[source], starts[source + 1] - starts[source] - 1, target);
+      const slot = this.find(source, target);
       this.targets[slot] = target;
       this.counts[slot] = count;
       this.sourceTotals[source] += count;
@@ -38,11 +34,22 @@ export class Lexicon {
     });
   }
 
+  count(source: number, target: number): number {
+    return this.counts[this.find(source, target)];
+  }
+
+  private find(source: number, target: number): number {
+    return this.slotOf(this.starts[source], this.starts[source + 1] - this.starts[source] - 1, target);
+  }
+
   /** The slot that holds the target, or the free one where it would go. */
   private slotOf(start: number, mask: number, target: number): number {
     const { targets } = this;
-    let offset = hash(target) & mask;
-    while (targets[start + offset] !== 0 && targets[start + offset] !== target) offset = (offset + 1) & mask;
+    // Frequent words tend to have low indices, so their slots stay together in the cache.
+    let offset = target & mask;
+    for (let held = targets[start + offset]; held !== 0 && held !== target; held = targets[start + offset]) {
+      offset = (offset + ((Math.imul(target, 0x9e3779b1) >>> 10) | 1)) & mask;
+    }
     return start + offset;
   }
 

@@ -1,65 +1,94 @@
 import { Hmm } from './hmm.js';
-import type { JumpCounts, Jumps } from './jumps.js';
+import type { Jumps } from './jumps.js';
 import type { Lexicon } from './lexicon.js';
+import type { LinkCounts } from './link-counts.js';
 import { settings } from './settings.js';
 
-/** What is known of one language, for the direction that explains its words. */
-export interface SideParameters {
-  /** [word]: its share of the text. */
-  frequencies: Float64Array;
-  /** [word]: its share of the words that translate nothing. */
-  unlinked: Float64Array;
-  jumps: Jumps;
-}
+export type Sides<Value> = Record<'source' | 'target', Value>;
 
-/** The two directions over one lexicon. */
+/** The two directions over one lexicon. Each method takes a pair of sentences as word indices. */
 export class AlignmentModel {
-  /** Explains each target word by a source position. */
-  readonly forward: Hmm;
-  /** Explains each source word by a target position. */
-  readonly reverse: Hmm;
-  private readonly sourceScales: Float64Array;
-  private readonly targetScales: Float64Array;
+  /** Explains each target word by a source position; its cells are [target, source]. */
+  private readonly forward: Hmm;
+  /** Explains each source word by a target position; its cells are [source, target]. */
+  private readonly reverse: Hmm;
+  /** [word]: turns its counts into chances. */
+  private readonly scales: Sides<Float64Array>;
 
+  /** `frequencies` holds each word's share of its text, and `jumps` those of the direction that explains the side. */
   constructor(
     readonly lexicon: Lexicon,
-    readonly source: SideParameters,
-    readonly target: SideParameters,
+    private readonly frequencies: Sides<Float64Array>,
+    readonly jumps?: Sides<Jumps>,
   ) {
-    this.forward = new Hmm(target.jumps);
-    this.reverse = new Hmm(source.jumps);
+    this.forward = new Hmm(jumps?.target);
+    this.reverse = new Hmm(jumps?.source);
     const scale = (total: number) => (1 - settings.nullChance) / (total + settings.smoothing);
-    this.sourceScales = lexicon.sourceTotals.map(scale);
-    this.targetScales = lexicon.targetTotals.map(scale);
+    this.scales = { source: lexicon.sourceTotals.map(scale), target: lexicon.targetTotals.map(scale) };
   }
 
-  /** Leaves each link's chance in `forward.cells`, as [target, source], and in `reverse.cells`, as [source, target]. */
-  infer(source: Int32Array, target: Int32Array, jumps?: { source: JumpCounts; target: JumpCounts }): void {
+  /** A link counts as far as both directions believe in it, which keeps a rare word from collecting its neighbours'. */
+  countLinks(source: Int32Array, target: Int32Array, links: Pick<LinkCounts, 'add'>): void {
+    const { forward, reverse } = this.infer(source, target);
+    const least = settings.leastCounted;
+    for (let i = 0, cell = 0; i < source.length; i++) {
+      for (let j = 0; j < target.length; j++, cell++) {
+        const agreed = reverse[cell] * forward[j * source.length + i];
+        if (agreed > least) links.add(source[i], target[j], agreed);
+      }
+    }
+  }
+
+  /** For each word, the position in the other side that the two directions on average like best, or -1. */
+  partners(source: Int32Array, target: Int32Array): Sides<number[]> {
+    const { forward, reverse } = this.infer(source, target);
+    const partners = { source: Array<number>(source.length).fill(-1), target: Array<number>(target.length).fill(-1) };
+    const chanceOf = (i: number, j: number) => (reverse[i * target.length + j] + forward[j * source.length + i]) / 2;
+    for (let i = 0; i < source.length; i++) {
+      for (let j = 0; j < target.length; j++) {
+        const chance = chanceOf(i, j);
+        if (chance <= settings.leastLinked) continue;
+        if (partners.source[i] < 0 || chance > chanceOf(i, partners.source[i])) partners.source[i] = j;
+        if (partners.target[j] < 0 || chance > chanceOf(partners.target[j], j)) partners.target[j] = i;
+      }
+    }
+    return partners;
+  }
+
+  /** Each link's chance in each direction, valid until the next call. */
+  private infer(source: Int32Array, target: Int32Array) {
     this.emit(source, target);
-    this.forward.infer(target.length, source.length, jumps?.target);
-    this.reverse.infer(source.length, target.length, jumps?.source);
+    this.forward.infer(target.length, source.length);
+    this.reverse.infer(source.length, target.length);
+    return { forward: this.forward.cells, reverse: this.reverse.cells };
   }
 
   /** Writes each word's chance given each word of the other side, and given nothing. */
   private emit(source: Int32Array, target: Int32Array): void {
-    const { forward, reverse, sourceScales, targetScales } = this;
+    const { forward, reverse, frequencies } = this;
+    const { source: sourceScales, target: targetScales } = this.scales;
     const { smoothing, nullChance } = settings;
-    forward.reserve(source.length * target.length);
-    reverse.reserve(source.length * target.length);
-    const forwardCells = forward.cells;
-    const reverseCells = reverse.cells;
-    const targetFrequencies = this.target.frequencies;
+    const [sources, targets] = [source.length, target.length];
+    const forwardCells = forward.reserve(sources * targets);
+    const reverseCells = reverse.reserve(sources * targets);
+    const targetNulls = forward.nulls;
+    for (let j = 0; j < targets; j++) targetNulls[j] = nullChance * frequencies.target[target[j]];
+    // A word's chance of coming from nothing is its frequency, scaled, and so is its smoothing.
+    const nullToPrior = smoothing / nullChance;
     this.lexicon.lookUp(source, target, reverseCells);
-    for (let i = 0, cell = 0; i < source.length; i++) {
+    for (let i = 0, cell = 0; i < sources; i++) {
+      reverse.nulls[i] = nullChance * frequencies.source[source[i]];
+      const prior = nullToPrior * reverse.nulls[i];
       const scale = sourceScales[source[i]];
-      const prior = smoothing * this.source.frequencies[source[i]];
-      for (let j = 0; j < target.length; j++, cell++) {
+      for (let j = 0; j < targets; j++, cell++) {
         const count = reverseCells[cell];
-        forwardCells[j * source.length + i] = (count + smoothing * targetFrequencies[target[j]]) * scale;
+        forwardCells[j * sources + i] = (count + nullToPrior * targetNulls[j]) * scale;
         reverseCells[cell] = (count + prior) * targetScales[target[j]];
       }
-      reverse.nulls[i] = nullChance * this.source.unlinked[source[i]];
     }
-    for (let j = 0; j < target.length; j++) forward.nulls[j] = nullChance * this.target.unlinked[target[j]];
+    // Final punctuation occurs in nearly every pair, so counts alone cannot tell what it goes with.
+    if (sources * targets === 0) return;
+    forwardCells[sources * targets - 1] *= settings.lastWordsBonus;
+    reverseCells[sources * targets - 1] *= settings.lastWordsBonus;
   }
 }

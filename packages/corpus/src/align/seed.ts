@@ -27,7 +27,7 @@ function invert(side: Sentences) {
 
 /**
  * A first guess at the links, from how often words occur in the same pair. It takes one source word at a time and
- * keeps its best partners, so the table of all words that ever meet, which is most of fast_align's memory, never exists.
+ * keeps its best partners, so a table of all the words that ever meet never exists.
  */
 export function seedLinks(source: Sentences, target: Sentences): LinkCounts {
   const { starts, sentences } = invert(source);
@@ -57,7 +57,7 @@ export function seedLinks(source: Sentences, target: Sentences): LinkCounts {
     }
     for (let k = 0; k < found; k++) {
       if (association[k] >= settings.seedShare * best) {
-        links.add(word, partners[k], together[partners[k]] * association[k] ** settings.seedPower);
+        links.add(word, partners[k], together[partners[k]] * association[k]);
       }
       together[partners[k]] = 0;
     }

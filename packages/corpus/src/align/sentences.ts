@@ -12,7 +12,7 @@ export interface TokenPair<T extends Token = Token> {
 export const MAX_ALIGNED_TOKENS = 2000;
 
 /** The index of every token that training did not see. */
-export const UNKNOWN = 0;
+const UNKNOWN = 0;
 
 export function checkPair(pair: TokenPair, name: string): void {
   for (const side of ['source', 'target'] as const) {
@@ -88,11 +88,11 @@ export class Sentences<T extends Token = Token> {
     return this.words.subarray(this.starts[n], this.starts[n + 1]);
   }
 
-  /** How often each word occurs. The unknown word counts once, so that nothing is impossible. */
+  /** Each word's share of the text. The unknown word counts once, so that nothing is impossible. */
   frequencies(): Float64Array {
     const counts = new Float64Array(this.vocabulary.size);
     for (let i = 0, end = this.starts[this.count]; i < end; i++) counts[this.words[i]]++;
     counts[UNKNOWN] = 1;
-    return counts;
+    return counts.map((count) => count / (this.starts[this.count] + 1));
   }
 }
