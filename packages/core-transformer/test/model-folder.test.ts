@@ -1,4 +1,5 @@
-import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { learnBpe } from '@honyaku/subword';
 import { expect, test } from 'vitest';
@@ -22,6 +23,21 @@ const flipLastBit = (path) =>
     path,
     readFileSync(path).map((byte, i, all) => (i === all.length - 1 ? byte ^ 1 : byte)),
   );
+
+const linkOut = (path) => {
+  const outside = newPath();
+  renameSync(path, outside);
+  symlinkSync(outside, path);
+};
+/** A header in which many tensors claim the same bytes. */
+function overlapTensors(path) {
+  const entry = { dtype: 'F32', shape: [256], data_offsets: [0, 1024] };
+  const header = JSON.stringify({ a: entry, b: entry });
+  writeFileSync(
+    path,
+    Buffer.concat([Buffer.from([header.length, 0, 0, 0, 0, 0, 0, 0]), Buffer.from(header), Buffer.alloc(1024)]),
+  );
+}
 
 test('a saved model loads as it was', async () => {
   const model = randomModel({ norm: 'post', outputBias: true });
@@ -48,12 +64,34 @@ test.each([
   ['model.safetensors', (path) => truncateSync(path, 0), /is damaged/],
   ['model.safetensors', (path) => truncateSync(path, 9000), /is damaged/],
   ['model.safetensors', flipLastBit, /is damaged/],
+  ['model.safetensors', overlapTensors, /is damaged/],
+  ['model.safetensors', (path) => truncateSync(path, 2 ** 32), /over the limit of 2047 MB/],
+  ['tokenizer.json', (path) => truncateSync(path, 2 ** 30), /over the limit of 64 MB/],
+  ['tokenizer.json', (path) => (rmSync(path), execFileSync('mkfifo', [path])), /not a plain file/],
+  ...['config.json', 'tokenizer.json', 'model.safetensors'].map((name) => [
+    name,
+    linkOut,
+    /leads out of the model folder/,
+  ]),
 ])('a fault in %s is named in one line (%#)', async (name, damage, message) => {
   const folder = await saved();
   damage(join(folder, name));
   const error = await loadModel(folder).catch((error) => error);
   expect(error).toMatchObject({ name: 'HonyakuError', message: expect.stringMatching(message) });
   expect(error.message).not.toContain('\n');
+});
+
+test("links work within the folder and to it, but a technique's files cannot lead out", async () => {
+  const technique = pluginOf('mine', {});
+  const model = randomModel({}, [technique]);
+  model.network.techniques[0].files = { notes: Buffer.from('x') };
+  const [folder, link] = [await saved(model), newPath()];
+  symlinkSync(folder, link);
+  renameSync(join(folder, 'model.safetensors'), join(folder, 'best'));
+  symlinkSync('best', join(folder, 'model.safetensors'));
+  expect((await loadModel(link, { techniques: [technique] })).weights).toEqual(model.weights);
+  linkOut(join(folder, 'techniques'));
+  await expect(loadModel(folder, { techniques: [technique] })).rejects.toThrow(/notes is a link that leads out/);
 });
 
 test('a model whose technique is not supplied names the package, and loads nothing itself', async () => {

@@ -2,7 +2,6 @@ import { HonyakuError } from '@honyaku/common';
 import { BpeTokenizer } from './bpe-tokenizer.js';
 import { Merger } from './merger.js';
 import { BYTE_PIECES, newReserved, SPECIAL_TOKENS } from './model.js';
-import type { Tokenizer } from './types.js';
 import { countCharacters, countWords, type CountedCharacter, type WordCounts } from './word-counts.js';
 
 export interface LearnOptions {
@@ -10,8 +9,8 @@ export interface LearnOptions {
   size: number;
   /** Tokens, such as tags, that get an id of their own and that no text encodes to. */
   reserved?: readonly string[];
-  /** Word pre-segmentation: the offsets in a text that no piece may cross. */
-  boundaries?: (text: string) => readonly number[];
+  /** Word pre-segmentation: the offsets in a text that no piece may cross. `index` counts the texts from 0. */
+  boundaries?: (text: string, index: number) => readonly number[];
 }
 
 /**
@@ -47,7 +46,7 @@ function choosePieces(wordCounts: WordCounts, room: number, forbidden: ReadonlyS
 }
 
 /** Learns a vocabulary in one pass over `texts`. It is smaller than `size` if it runs out of pairs that occur twice. */
-export function learnBpe(texts: Iterable<string>, options: LearnOptions): Tokenizer {
+export function learnBpe(texts: Iterable<string>, options: LearnOptions): BpeTokenizer {
   const reserved = [...SPECIAL_TOKENS, ...newReserved(options.reserved ?? [], SPECIAL_TOKENS)];
   const fixed = [...reserved, ...BYTE_PIECES];
   if (!Number.isInteger(options.size) || options.size <= fixed.length) {

@@ -1,16 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { HonyakuError } from '@honyaku/common';
+import { damaged, isObject, type JsonObject } from './json.js';
 import { BYTE_PIECES, isCharacter, looksLikeByte, SPECIAL_TOKENS, type BpeModel } from './model.js';
-import { MODEL_SETTINGS, pipeline } from './write-json.js';
-
-type JsonObject = Record<string, unknown>;
-
-const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-function damaged(problem: string, cause?: unknown): HonyakuError {
-  return new HonyakuError('model', `The tokenizer file is damaged: ${problem}; restore it from a copy.`, { cause });
-}
+import { PREPARATION_STEPS, type PreparationStep } from './preparation.js';
+import { MODEL_SETTINGS, pipeline, STEP_TYPES } from './write-json.js';
 
 function requireSettings(found: JsonObject, expected: JsonObject, prefix = ''): void {
   for (const key of new Set([...Object.keys(expected), ...Object.keys(found)])) {
@@ -19,14 +12,6 @@ function requireSettings(found: JsonObject, expected: JsonObject, prefix = ''): 
       'model',
       `The tokenizer file's ${JSON.stringify(prefix + key)} is not one that this version applies; use an unedited file that Honyaku wrote, or upgrade Honyaku.`,
     );
-  }
-}
-
-function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json.replace(/^\uFEFF/, ''));
-  } catch (error) {
-    throw damaged('it is not complete JSON', error);
   }
 }
 
@@ -57,18 +42,23 @@ function readMerges(list: unknown, pieces: readonly string[]) {
   return { merges, textPieces: new Set([...BYTE_PIECES, ...made]) };
 }
 
-export function readModel(json: string): BpeModel {
-  const file = parseJson(json);
-  if (!isObject(file) || !isObject(file.model)) throw damaged('it holds no model');
-  const { model, decoder, ...steps } = file;
+/** The steps that the file seems to have. The caller then checks that it is exactly as they would be written. */
+function readPreparation({ normalizer, pre_tokenizer }: JsonObject): PreparationStep[] {
+  const parts = [normalizer, pre_tokenizer].filter(isObject).flatMap((part) => part.normalizers ?? part.pretokenizers);
+  return PREPARATION_STEPS.filter((step) => parts.some((part) => isObject(part) && part.type === STEP_TYPES[step]));
+}
+
+export function readModel(file: JsonObject, model: JsonObject): { model: BpeModel; preparation: PreparationStep[] } {
+  const { decoder } = file;
+  const preparation = readPreparation(file);
   const { vocab, merges: mergeList, ...settings } = model;
   // Settings come first, so that another tool's sound file is not called damaged.
   requireSettings(settings, MODEL_SETTINGS, 'model.');
-  requireSettings(steps, { ...pipeline([]), decoder: null });
+  requireSettings({ ...file, model: null, decoder: null }, { ...pipeline([], preparation), decoder: null });
   const pieces = readPieces(vocab);
   const { merges, textPieces } = readMerges(mergeList, pieces);
   const reserved = pieces.filter((piece) => !textPieces.has(piece));
   // The decoder names the reserved tokens, so this also catches a piece that has lost its merge.
-  requireSettings({ decoder }, { decoder: pipeline(reserved).decoder });
-  return { pieces, merges, reserved };
+  requireSettings({ decoder }, { decoder: pipeline(reserved, preparation).decoder });
+  return { model: { pieces, merges, reserved }, preparation };
 }

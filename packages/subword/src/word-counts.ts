@@ -13,7 +13,10 @@ export interface CountedCharacter {
   count: number;
 }
 
-export function countWords(texts: Iterable<string>, boundaries?: (text: string) => readonly number[]): WordCounts {
+export function countWords(
+  texts: Iterable<string>,
+  boundaries?: (text: string, index: number) => readonly number[],
+): WordCounts {
   const words = new WordTable();
   let counts = new Float64Array(1024);
   const count = (codes: Int32Array, length: number) => {
@@ -21,7 +24,8 @@ export function countWords(texts: Iterable<string>, boundaries?: (text: string) 
     if (word === counts.length) counts = withRoom(counts, word + 1);
     counts[word]++;
   };
-  for (const text of texts) forEachWord(text, boundaries?.(text), count);
+  let index = 0;
+  for (const text of texts) forEachWord(text, boundaries?.(text, index++), count);
   return { words, counts };
 }
 

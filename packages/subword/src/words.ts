@@ -77,7 +77,8 @@ export function wordPattern(): string {
   return [...runs, ' '].join('|');
 }
 
-function checkedBoundaries(text: string, boundaries: readonly number[]): number[] {
+/** In rising order, once each, and without 0. */
+export function checkedBoundaries(text: string, boundaries: readonly number[]): number[] {
   for (const offset of boundaries) {
     if (!Number.isInteger(offset) || offset < 0 || offset > text.length || text.codePointAt(offset - 1)! > 0xffff) {
       throw new HonyakuError(
@@ -101,7 +102,7 @@ export function forEachWord(
   boundaries: readonly number[] | undefined,
   visit: (codes: Int32Array, length: number) => void,
 ): void {
-  const cuts = boundaries ? checkedBoundaries(text, boundaries) : NO_CUTS;
+  const cuts = boundaries?.length ? checkedBoundaries(text, boundaries) : NO_CUTS;
   const end = text.length;
   if (end === 0) return;
   word[0] = SPACE;

@@ -1,4 +1,5 @@
 import type { BpeModel } from './model.js';
+import type { PreparationStep } from './preparation.js';
 import { wordPattern } from './words.js';
 
 export const MODEL_SETTINGS = {
@@ -12,8 +13,15 @@ export const MODEL_SETTINGS = {
   ignore_merges: false,
 };
 
+/** Hugging Face knows the first two. It refuses a file with the third, which is better than giving other ids. */
+export const STEP_TYPES = { nfkc: 'NFKC', lowercase: 'Lowercase', mecab: 'MeCab' };
+
 /** The steps around the model that make Hugging Face do exactly as we do. */
-export function pipeline(reserved: readonly string[]) {
+export function pipeline(reserved: readonly string[], preparation: readonly PreparationStep[]) {
+  const after = (steps: PreparationStep[], list: string, last: object) => {
+    const first = steps.filter((step) => preparation.includes(step)).map((step) => ({ type: STEP_TYPES[step] }));
+    return first.length > 0 ? { type: 'Sequence', [list]: [...first, last] } : last;
+  };
   const names = reserved.map((token) => token.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
   return {
     version: '1.0',
@@ -22,8 +30,13 @@ export function pipeline(reserved: readonly string[]) {
     // Hugging Face looks for added tokens in the text. Reserved ones are plain entries that no merge leads to.
     added_tokens: [],
     // Pieces hold real spaces, so that a ▁ in the text is not mistaken for one.
-    normalizer: { type: 'Prepend', prepend: ' ' },
-    pre_tokenizer: { type: 'Split', pattern: { Regex: wordPattern() }, behavior: 'Isolated', invert: false },
+    normalizer: after(['nfkc', 'lowercase'], 'normalizers', { type: 'Prepend', prepend: ' ' }),
+    pre_tokenizer: after(['mecab'], 'pretokenizers', {
+      type: 'Split',
+      pattern: { Regex: wordPattern() },
+      behavior: 'Isolated',
+      invert: false,
+    }),
     post_processor: null,
     decoder: {
       type: 'Sequence',
@@ -40,13 +53,13 @@ export function pipeline(reserved: readonly string[]) {
 const member = ([key, value]: [string, unknown]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`;
 
 /** One piece or merge a line, in order. `JSON.stringify` alone would move pieces such as "7" to the front. */
-export function writeModel({ pieces, merges, reserved }: BpeModel): string {
+export function writeModel({ pieces, merges, reserved }: BpeModel, preparation: readonly PreparationStep[]): string {
   const vocab = pieces.map((piece, id) => member([piece, id]));
   const model = [
     ...Object.entries(MODEL_SETTINGS).map(member),
     `"vocab": {\n${vocab.join(',\n')}\n}`,
     `"merges": [\n${merges.map((merge) => JSON.stringify(merge)).join(',\n')}\n]`,
   ];
-  const file = [...Object.entries(pipeline(reserved)).map(member), `"model": {\n${model.join(',\n')}\n}`];
+  const file = [...Object.entries(pipeline(reserved, preparation)).map(member), `"model": {\n${model.join(',\n')}\n}`];
   return `{\n${file.join(',\n')}\n}\n`;
 }

@@ -18,16 +18,26 @@ const lengths = z.strictObject({
   sentences: z.int().min(1),
 });
 
+const MAX_TECHNIQUES = 64;
+const MAX_FILES = 1024;
+
+const technique = z.strictObject({
+  name: fileName,
+  package: z.string().optional(),
+  options: z.unknown(),
+  files: z.array(fileName).max(MAX_FILES),
+});
+
 /** A model folder's `config.json`. */
 export const configSchema = z.strictObject({
   formatVersion: z.literal(FORMAT_VERSION),
   languages: languagesSchema.optional(),
   shape: shapeSchema,
   sharedVocabulary: z.boolean(),
+  /** Whether the target is cut into pieces in its own way, as it may be even in a shared vocabulary. */
+  targetTokenizer: z.boolean().default(false),
   lengths: z.strictObject({ source: lengths, target: lengths }),
-  techniques: z.array(
-    z.strictObject({ name: fileName, package: z.string().optional(), options: z.unknown(), files: z.array(fileName) }),
-  ),
+  techniques: z.array(technique).max(MAX_TECHNIQUES),
 });
 
 export type ModelConfig = z.output<typeof configSchema>;

@@ -18,6 +18,8 @@ export interface TechniqueUse {
 export interface NetworkParts {
   shape: Shape;
   tokenizers: Tokenizers;
+  /** Whether one embedding table serves both sides, whose ids must then agree. By default, if they have one tokenizer. */
+  sharedVocabulary?: boolean;
   languages?: string;
   techniques?: TechniqueUse[];
 }
@@ -56,7 +58,8 @@ function mergeNamed<Value>(kind: string, groups: (Record<string, Value> | undefi
 }
 
 /** Sets up the plug-ins, and gathers what they declare. */
-export function createNetwork({ shape, tokenizers, languages, techniques = [] }: NetworkParts): Network {
+export function createNetwork(parts: NetworkParts): Network {
+  const { shape, tokenizers, languages, techniques = [] } = parts;
   const plugins = techniques.map((use) =>
     use.technique.create({ options: techniqueOptions(use), files: use.files ?? {}, shape, languages }),
   );
@@ -64,10 +67,17 @@ export function createNetwork({ shape, tokenizers, languages, techniques = [] }:
   for (const plugin of plugins) plugin.architecture?.(architecture);
   checkArchitecture(architecture);
 
-  const shared = tokenizers.source === tokenizers.target;
+  const oneTokenizer = tokenizers.source === tokenizers.target;
+  const shared = parts.sharedVocabulary ?? oneTokenizer;
   const reserved = plugins.flatMap((plugin) => plugin.reservedTokens ?? []);
   const source = tokenizers.source.withReserved(reserved);
-  const target = shared ? source : tokenizers.target.withReserved(reserved);
+  const target = oneTokenizer ? source : tokenizers.target.withReserved(reserved);
+  if (shared && source.size !== target.size) {
+    throw new HonyakuError(
+      'model',
+      "The two sides share a vocabulary, but their sizes differ; use one model's tokenizers.",
+    );
+  }
   const own = networkParameters(shape, architecture, { shared, source: source.size, target: target.size });
   const translation = translationLoss('decode', 'target');
   return {

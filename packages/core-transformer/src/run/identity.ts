@@ -1,3 +1,5 @@
+import { mapValues } from '@honyaku/engine';
+import { Preparation } from '@honyaku/subword';
 import type { TrainingSet } from '../data/training-set.js';
 import type { Model, TechniqueUse } from '../model/network.js';
 import { bytesOf, sha256 } from '../storage/safetensors.js';
@@ -14,7 +16,7 @@ function flatten(value: unknown, path: string): [string, string][] {
 
 /** It holds the options as given, not their defaults, so that a release with new defaults still resumes the run. */
 export function identityOf(
-  { languages, model, vocabulary, training }: TrainingOptions,
+  { languages, model, vocabulary, preparation, training }: TrainingOptions,
   { hash, devHash }: TrainingSet,
   uses: TechniqueUse[],
   parent?: Model,
@@ -28,6 +30,7 @@ export function identityOf(
     languages,
     model,
     vocabulary,
+    preparation: mapValues(preparation ?? {}, (steps) => new Preparation(steps).steps.join() || undefined),
     training: { seed: 1, ...training, checkpointSeconds: undefined },
     techniques,
   };

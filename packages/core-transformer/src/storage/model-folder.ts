@@ -3,12 +3,14 @@ import { join } from 'node:path';
 import { HonyakuError, isHonyakuError } from '@honyaku/common';
 import { parseTokenizer, type Tokenizer } from '@honyaku/subword';
 import { configSchema, FORMAT_VERSION, type ModelConfig } from '../model/config.js';
+import { mecab } from '../model/mecab.js';
 import { createNetwork, type Model, type Network, type TechniqueUse } from '../model/network.js';
 import type { Weights } from '../model/parameters.js';
 import type { Files, Technique } from '../model/plugin.js';
 import { parseOptions } from '../parse-options.js';
-import { readWhole, writeWhole } from './files.js';
-import { readSafetensors, sha256, writeSafetensors } from './safetensors.js';
+import { writeWhole } from './files.js';
+import { readInside, SIZE_LIMITS } from './read-inside.js';
+import { parseSafetensors, sha256, writeSafetensors } from './safetensors.js';
 import { parseVersionedJson } from './versioned-json.js';
 
 const CONFIG = 'config.json';
@@ -19,7 +21,7 @@ const TECHNIQUES = 'techniques';
 /** Every name that a model may take in its folder. */
 export const MODEL_ENTRIES = [CONFIG, TOKENIZER, TARGET_TOKENIZER, WEIGHTS, TECHNIQUES];
 
-const techniqueFile = (folder: string, technique: string, file: string) => join(folder, TECHNIQUES, technique, file);
+const techniqueFile = (technique: string, file: string) => join(TECHNIQUES, technique, file);
 
 /** A model without its weights. */
 export type Definition = Omit<Model, 'weights'>;
@@ -32,14 +34,23 @@ export async function saveDefinition(folder: string, { network, lengths }: Defin
     options,
     files: Object.keys(files),
   }));
-  const config = { formatVersion: FORMAT_VERSION, languages, shape, sharedVocabulary, lengths, techniques };
+  const targetTokenizer = tokenizers.target !== tokenizers.source;
+  const config = {
+    formatVersion: FORMAT_VERSION,
+    languages,
+    shape,
+    sharedVocabulary,
+    targetTokenizer,
+    lengths,
+    techniques,
+  };
   parseOptions(configSchema, config);
   for (const { technique, files = {} } of network.techniques) {
     for (const [name, bytes] of Object.entries(files))
-      await writeWhole(techniqueFile(folder, technique.name, name), bytes);
+      await writeWhole(join(folder, techniqueFile(technique.name, name)), bytes);
   }
   await writeWhole(join(folder, TOKENIZER), tokenizers.source.serialize());
-  if (!sharedVocabulary) await writeWhole(join(folder, TARGET_TOKENIZER), tokenizers.target.serialize());
+  if (targetTokenizer) await writeWhole(join(folder, TARGET_TOKENIZER), tokenizers.target.serialize());
   await writeWhole(join(folder, CONFIG), `${JSON.stringify(config, null, 2)}\n`);
 }
 
@@ -58,12 +69,15 @@ export async function saveModel(folder: string, model: Model): Promise<void> {
   await saveWeights(folder, model.network, model.weights);
 }
 
-async function loadTokenizer(path: string): Promise<Tokenizer> {
-  const json = (await readWhole(path)).toString();
+const readText = async (folder: string, name: string) => (await readInside(folder, name, SIZE_LIMITS.text)).toString();
+
+async function loadTokenizer(folder: string, name: string): Promise<Tokenizer> {
+  const json = await readText(folder, name);
   try {
-    return parseTokenizer(json);
+    return parseTokenizer(json, { mecab });
   } catch (error) {
-    throw isHonyakuError(error) ? new HonyakuError('model', `${path}: ${error.message}`, { cause: error }) : error;
+    if (!isHonyakuError(error)) throw error;
+    throw new HonyakuError('model', `${join(folder, name)}: ${error.message}`, { cause: error });
   }
 }
 
@@ -80,7 +94,8 @@ async function loadTechnique(
     throw new HonyakuError('model', `The model in ${folder} uses the technique "${stored.name}"; ${cure}.`);
   }
   const files: Files = {};
-  for (const name of stored.files) files[name] = await readWhole(techniqueFile(folder, stored.name, name));
+  for (const name of stored.files)
+    files[name] = await readInside(folder, techniqueFile(stored.name, name), SIZE_LIMITS.weights);
   return { technique, options: stored.options, files };
 }
 
@@ -88,16 +103,18 @@ export async function loadDefinition(folder: string, supplied: readonly Techniqu
   const path = join(folder, CONFIG);
   if (!existsSync(path)) {
     const cause = existsSync(folder) ? `has no ${CONFIG}` : 'does not exist';
-    throw new HonyakuError('model', `${folder} ${cause}; name a model folder that "honyaku train" wrote.`);
+    throw new HonyakuError(
+      'model',
+      `${folder} ${cause}; name a model folder that "honyaku train" or "honyaku import" wrote.`,
+    );
   }
-  const config = parseVersionedJson(configSchema, (await readWhole(path)).toString(), path);
+  const config = parseVersionedJson(configSchema, await readText(folder, CONFIG), path);
   const techniques: TechniqueUse[] = await Promise.all(
     config.techniques.map((use) => loadTechnique(folder, use, supplied)),
   );
-  const source = await loadTokenizer(join(folder, TOKENIZER));
-  const target = config.sharedVocabulary ? source : await loadTokenizer(join(folder, TARGET_TOKENIZER));
-  const { shape, languages, lengths } = config;
-  return { network: createNetwork({ shape, languages, techniques, tokenizers: { source, target } }), lengths };
+  const source = await loadTokenizer(folder, TOKENIZER);
+  const target = config.targetTokenizer ? await loadTokenizer(folder, TARGET_TOKENIZER) : source;
+  return { network: createNetwork({ ...config, techniques, tokenizers: { source, target } }), lengths: config.lengths };
 }
 
 /** Refuses weights that are not exactly the network's. */
@@ -121,7 +138,7 @@ export async function loadModel(folder: string, options: { techniques?: readonly
   if (!existsSync(path)) {
     throw new HonyakuError('model', `${folder} has no ${WEIGHTS}; let its training go on, or copy the whole folder.`);
   }
-  const { tensors, metadata } = await readSafetensors(path);
+  const { tensors, metadata } = parseSafetensors(await readInside(folder, WEIGHTS, SIZE_LIMITS.weights), path);
   if (metadata.vocabulary && metadata.vocabulary !== vocabularyHash(definition.network)) {
     throw new HonyakuError('model', `${path} was trained with another tokenizer; copy the whole folder again.`);
   }

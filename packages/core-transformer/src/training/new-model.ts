@@ -42,18 +42,21 @@ function inherit(fresh: Weights, parent: Weights): Weights {
 
 /** The network and first weights of a run. */
 export async function newModel(job: Job): Promise<{ network: Network; weights: Weights }> {
-  const { settings, set, uses, cache, cores, parent } = job;
+  const { settings, set, uses, cores, parent } = job;
+  if (parent && Object.keys(settings.preparation).length > 0) {
+    throw new HonyakuError('option', `Fine-tuning keeps the preparation of ${settings.from}; leave out "preparation".`);
+  }
   const techniques: TechniqueUse[] = [];
   for (const use of uses) {
     techniques.push({ ...use, files: await use.technique.learn?.(techniqueOptions(use), set.train, use.files) });
   }
   const fromScratch = async () => {
     const { shape, vocabularySize } = chooseSize(settings, set, cores);
-    return { shape, tokenizers: await learnTokenizers(set, vocabularySize, settings.vocabulary.shared ?? true, cache) };
+    return { shape, ...(await learnTokenizers(job, vocabularySize)) };
   };
-  const { shape, tokenizers } = parent?.network ?? (await fromScratch());
+  const { shape, tokenizers, sharedVocabulary } = parent?.network ?? (await fromScratch());
   const languages = settings.languages ?? parent?.network.languages;
-  const network = createNetwork({ shape, tokenizers, languages, techniques });
+  const network = createNetwork({ shape, tokenizers, sharedVocabulary, languages, techniques });
   // A misspelt part is refused now, before the corpus is encoded.
   trainableParameters(network, settings.training.freeze);
   return {

@@ -1,9 +1,13 @@
+import { PREPARATION_STEPS } from '@honyaku/subword';
 import { z } from 'zod';
 import { languagesSchema } from '../model/config.js';
 import { MAX_POSITIONS, presetNames, shapeFields } from '../model/shape.js';
 
 const count = z.int().min(1);
 const share = z.number().min(0).lt(1);
+
+/** Whatever their order here, they apply in that of PREPARATION_STEPS. */
+const preparation = z.array(z.enum(PREPARATION_STEPS));
 
 /** What is optional here follows from the corpus and the limits: see defaults.ts. */
 const training = z.strictObject({
@@ -61,6 +65,8 @@ export const trainingSchema = z.strictObject({
     })
     .partial()
     .prefault({}),
+  /** What is done to each side's text before it is cut into pieces. The model keeps it. */
+  preparation: z.strictObject({ source: preparation, target: preparation }).partial().prefault({}),
   training: training.prefault({}),
   /** Each plug-in's own options, under its name. */
   techniques: z.record(z.string(), z.unknown()).default({}),

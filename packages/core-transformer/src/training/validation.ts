@@ -71,7 +71,9 @@ export class Validator {
 
   private async bleu(model: Model, direction: Direction, search: SearchOptions) {
     const pairs = this.dev.map((record) => requestFor(direction, record));
-    const references = pairs.map(({ target }) => target);
+    // A model that learned from lower-cased or normalised text cannot write anything else.
+    const output = this.network.tokenizers[otherSide(direction.input)];
+    const references = pairs.map(({ target }) => output.prepare(target));
     const translator = new ModelTranslator(model, search, this.execution);
     // No plug-in may see a reference while it translates.
     const requests = pairs.map((pair) => ({ ...pair, target: undefined }));

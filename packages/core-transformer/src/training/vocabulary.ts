@@ -1,29 +1,40 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { learnBpe, parseTokenizer } from '@honyaku/subword';
-import { cacheKeyOf, type TrainingSet } from '../data/training-set.js';
+import { learnBpe, parseTokenizer, Preparation } from '@honyaku/subword';
+import { cacheKeyOf } from '../data/training-set.js';
 import type { Side } from '../model/architecture.js';
-import type { Tokenizers } from '../model/plugin.js';
-import type { StepCache } from '../storage/step-cache.js';
+import { mecab } from '../model/mecab.js';
+import type { NetworkParts } from '../model/network.js';
+import type { Job } from './job.js';
 
 /** Part of the cache key. Raise it when the same corpus would give another vocabulary. */
-const METHOD = 1;
-const FILE = 'tokenizer.json';
+const METHOD = 2;
+
+/** Learns one vocabulary from the given sides, and gives the `tokenizer.json` of each. Each has its own preparation. */
+async function learn({ set, cache, settings }: Job, size: number, sides: Side[]): Promise<string[]> {
+  const { sample } = set;
+  const preparations = sides.map((side) => new Preparation(settings.preparation[side], mecab));
+  const inputs = { method: METHOD, ...cacheKeyOf(set), sides, size, steps: preparations.map(({ steps }) => steps) };
+  const folder = await cache.step('vocabulary', inputs, async (folder) => {
+    const texts = sides.flatMap((side, i) => sample.map((record) => preparations[i].rewrite(record[side].trim())));
+    const boundaries = (text: string, index: number) =>
+      preparations[Math.floor(index / sample.length)].boundaries(text);
+    const tokenizer = learnBpe(texts, { size, boundaries });
+    for (const [i, side] of sides.entries())
+      await writeFile(join(folder, `${side}.json`), tokenizer.withPreparation(preparations[i]).serialize());
+  });
+  return Promise.all(sides.map((side) => readFile(join(folder, `${side}.json`), 'utf8')));
+}
 
 export async function learnTokenizers(
-  set: TrainingSet,
+  job: Job,
   size: number,
-  shared: boolean,
-  cache: StepCache,
-): Promise<Tokenizers> {
-  const learn = async (...sides: Side[]) => {
-    const folder = await cache.step('vocabulary', { method: METHOD, ...cacheKeyOf(set), sides, size }, (folder) => {
-      const texts = sides.flatMap((side) => set.sample.map((record) => record[side].trim()));
-      return writeFile(join(folder, FILE), learnBpe(texts, { size }).serialize());
-    });
-    return parseTokenizer(await readFile(join(folder, FILE), 'utf8'));
-  };
-  if (!shared) return { source: await learn('source'), target: await learn('target') };
-  const tokenizer = await learn('source', 'target');
-  return { source: tokenizer, target: tokenizer };
+): Promise<Pick<NetworkParts, 'tokenizers' | 'sharedVocabulary'>> {
+  const { shared = true } = job.settings.vocabulary;
+  const [sourceJson, targetJson] = shared
+    ? await learn(job, size, ['source', 'target'])
+    : [...(await learn(job, size, ['source'])), ...(await learn(job, size, ['target']))];
+  const source = parseTokenizer(sourceJson, { mecab });
+  const target = targetJson === sourceJson ? source : parseTokenizer(targetJson, { mecab });
+  return { tokenizers: { source, target }, sharedVocabulary: shared };
 }
