@@ -15,6 +15,7 @@ export {
 export * from './lanes/index.js';
 export { toOnnx } from './onnx/serialize.js';
 export type { TensorFunction } from './onnx/trace.js';
+export { cast, indexAlong } from './ops/coordinates.js';
 export { smoothedCrossEntropy, type Projection } from './ops/cross-entropy.js';
 export { dropout } from './ops/dropout.js';
 export {

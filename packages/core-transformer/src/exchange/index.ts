@@ -1,1 +1,2 @@
-export {};
+export { exportOnnx } from './export-onnx.js';
+export { importMarian, type ImportOptions, type ImportResult } from './marian/import.js';
