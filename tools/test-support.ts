@@ -21,7 +21,7 @@ export const torchEnvironment = {
 
 const dataFolder = process.env.HONYAKU_DATA;
 
-function available(present: boolean, reason: string): boolean {
+export function available(present: boolean, reason: string): boolean {
   if (!present) console.warn(`Skipping ${reason}.`);
   return present;
 }

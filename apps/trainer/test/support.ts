@@ -37,8 +37,10 @@ export const honyaku = (args, input) => spawnSync(process.execPath, [bin, ...arg
 export const shell = (script, args = []) =>
   spawnSync('bash', ['-c', `honyaku() { "${process.execPath}" "${bin}" "$@"; }; ${script}`, 'bash', ...args], options);
 
-export function start(args) {
-  const child = spawn(process.execPath, [bin, ...args], options);
+/** `launcher` is a command that starts it in turn. */
+export function start(args, launcher = []) {
+  const [program, ...rest] = [...launcher, process.execPath, bin, ...args];
+  const child = spawn(program, rest, options);
   const output = { stdout: '', stderr: '' };
   for (const name in output) child[name].on('data', (data) => (output[name] += data));
   return { child, output, ended: once(child, 'close').then(([status]) => status) };

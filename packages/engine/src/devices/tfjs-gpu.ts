@@ -1,11 +1,11 @@
+import { createRequire } from 'node:module';
 import util from 'node:util';
 import * as tf from '@tensorflow/tfjs-core';
 import { dataTypeOf, type DataType, type HostTensor, type Tensor } from '../host-tensor.js';
 import type { DeviceTensor } from './device-tensor.js';
 import { missingDevice } from './failures.js';
 
-/** An optional peer, which the type checker must not look for. */
-const BINDING: string = '@tensorflow/tfjs-node-gpu';
+const BINDING = '@tensorflow/tfjs-node-gpu';
 
 /** Makes TensorFlow's native library tfjs's backend. */
 export async function startTfjsGpu(): Promise<void> {
@@ -14,9 +14,11 @@ export async function startTfjsGpu(): Promise<void> {
   // TensorFlow would otherwise take all of the card's memory, and describe it at length.
   process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true';
   process.env.TF_CPP_MIN_LOG_LEVEL ??= '2';
-  await import(BINDING).catch((cause) => {
+  try {
+    createRequire(import.meta.url)(BINDING);
+  } catch (cause) {
     throw missingDevice('tfjs-gpu', `${BINDING} does not load`, cause);
-  });
+  }
   if (tf.getBackend() !== 'tensorflow') await tf.setBackend('tensorflow');
   // With no card the binding runs on the CPU, and says nothing.
   const { isUsingGpuDevice } = tf.backend() as { isUsingGpuDevice?: boolean };
