@@ -5,12 +5,17 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { onFile } from '@honyaku/common';
 import envPaths from 'env-paths';
+import { KeptStep } from './kept-step.js';
 import { sha256 } from './safetensors.js';
 
 const CHECKSUM = 'checksum';
 const KEPT_DAYS = 14;
 /** An entry, or one in the making. Nothing else in the cache's folder is ever deleted. */
 const ENTRY = /^[a-z-]+-[0-9a-f]{64}(\.\w{6})?$/;
+/** A kept step has a shorter hash in its name, so it never passes for an entry that may be dropped. */
+const KEPT_DIGITS = 16;
+
+const keyOf = (inputs: unknown) => sha256([JSON.stringify(inputs)]);
 
 export const defaultCacheFolder = () => process.env.HONYAKU_CACHE || envPaths('honyaku', { suffix: '' }).cache;
 
@@ -36,7 +41,7 @@ export class StepCache {
    * `inputs` is JSON that holds everything the result depends on, with hashes standing for large things.
    */
   async step(name: string, inputs: unknown, make: (folder: string) => Promise<void>): Promise<string> {
-    const entry = join(this.folder, `${name}-${sha256([JSON.stringify(inputs)])}`);
+    const entry = join(this.folder, `${name}-${keyOf(inputs)}`);
     return onFile('write', `the cache ${this.folder}`, async () => {
       // An entry appears whole or not at all, so one that is there and fails its check was damaged later.
       if (existsSync(entry) && !(await isWhole(entry))) await rm(entry, { recursive: true, force: true });
@@ -44,6 +49,11 @@ export class StepCache {
       else await this.build(entry, make);
       return entry;
     });
+  }
+
+  /** A step that costs too much to lose, such as a training. The cache never deletes it, finished or not. */
+  kept<Result>(name: string, inputs: unknown): KeptStep<Result> {
+    return new KeptStep(join(this.folder, `${name}-${keyOf(inputs).slice(0, KEPT_DIGITS)}`));
   }
 
   private async build(entry: string, make: (folder: string) => Promise<void>): Promise<void> {
