@@ -1,0 +1,108 @@
+import { HonyakuError } from '@honyaku/common';
+import { parseOptions, type SearchOptions } from '@honyaku/core-transformer';
+import { rebaseData } from '../../config/data-config.js';
+import { isTree, type Tree } from '../../config/from-flags.js';
+import { gridPoints } from './grid.js';
+import { expandVariables, rebase } from './paths.js';
+import { rowSchema, variantFields, type Settings, type Variant } from './schema.js';
+import { merge, omit } from './trees.js';
+
+interface RowBase {
+  name: string;
+  /** The part of the name that a grid added. */
+  suffix: string;
+  tests: string[];
+  /** By default, the first row on each test set; `null` for none. */
+  against?: string | null;
+}
+
+export interface ModelRow extends RowBase {
+  /** The settings as written, for other rows to start from. */
+  given: Tree;
+  settings: Settings & Required<Pick<Settings, 'data'>>;
+  search: SearchOptions;
+  branch?: { row: ModelRow; step?: number };
+}
+
+export interface OutsideRow extends RowBase {
+  /** For each test set, a file for each run of the system. */
+  outputs: Record<string, string[]>;
+}
+
+/** A line of the table. A new kind of system is a new member here, and its steps in plan.ts. */
+export type Row = ModelRow | OutsideRow;
+
+/** What a variant is read against. */
+export interface Surroundings {
+  folder: string;
+  given: Tree;
+  tests: string[];
+  earlier: Row[];
+}
+
+export const mistake = (message: string) => new HonyakuError('option', message);
+export const listed = (names: string[]) => names.map((name) => `"${name}"`).join(', ') || 'none';
+
+function earlierModel(key: string, name: string, earlier: Row[]): ModelRow {
+  const models = earlier.filter((row) => 'settings' in row);
+  const found = models.find((row) => row.name === name);
+  if (found) return found;
+  throw mistake(`${key}: no model above it is named "${name}"; those above are: ${listed(models.map((m) => m.name))}.`);
+}
+
+function checkBranch({ seeds, from, model, vocabulary }: Settings, { row, step }: NonNullable<ModelRow['branch']>) {
+  if (from !== undefined || Object.keys({ ...model, ...vocabulary }).length > 0) {
+    throw mistake(`a branch keeps the model of "${row.name}"; leave out "from", "model" and "vocabulary".`);
+  }
+  const extra = seeds.find((seed) => !row.settings.seeds.includes(seed));
+  if (extra !== undefined) throw mistake(`seeds: "${row.name}" has no seed ${extra} to branch from; add it there.`);
+  const { maxSteps = 0, maxEpochs, maxMinutes } = row.settings.training;
+  if (step === undefined || (step <= maxSteps && (maxEpochs ?? maxMinutes) === undefined)) return;
+  throw mistake(`branch.step: give "${row.name}" a training.maxSteps of at least ${step}, and no other limit.`);
+}
+
+function settingsOf(name: string, given: Tree, folder: string): ModelRow['settings'] {
+  if (isTree(given.training) && 'seed' in given.training) throw mistake('training.seed: list it under "seeds".');
+  const { data, from, cache, ...rest } = parseOptions(
+    rowSchema,
+    { name, ...expandVariables(given) },
+    (key) => key || 'its keys',
+  );
+  if (!data) throw mistake('data: it is missing; name the corpora to train on under data.train.');
+  return {
+    ...rest,
+    data: rebaseData(data, folder),
+    from: from && rebase(from, folder),
+    cache: cache && rebase(cache, folder),
+  };
+}
+
+function modelRows(variant: Variant, { folder, given: common, tests, earlier }: Surroundings): ModelRow[] {
+  if (variant.like && variant.branch) throw mistake('a branch starts with the settings of its parent; drop "like".');
+  const like = variant.like === undefined ? undefined : earlierModel('like', variant.like, earlier);
+  const parent = variant.branch && earlierModel('branch', variant.branch.from, earlier);
+  const branch = parent ? { row: parent, step: variant.branch?.step } : like?.branch;
+  const start = parent ? omit(parent.given, { from: 0, model: 0, vocabulary: 0 }) : (like?.given ?? common);
+  return gridPoints(merge(start, omit(variant, variantFields)), variant.grid).map(({ suffix, given }) => {
+    const settings = settingsOf(variant.name, given, folder);
+    if (branch) checkBranch(settings, branch);
+    const own = { tests: variant.tests ?? (like ?? parent)?.tests ?? tests, against: variant.against };
+    return { name: variant.name + suffix, suffix, ...own, given, settings, search: given.decoding ?? {}, branch };
+  });
+}
+
+function outsideRow({ name, against, outputs, ...rest }: Variant, folder: string): OutsideRow {
+  const [extra] = Object.keys(rest);
+  if (extra) throw mistake(`"${extra}" has no effect on a system's finished outputs; leave it out.`);
+  const files = Object.entries(expandVariables({ outputs }).outputs as OutsideRow['outputs']);
+  const rebased = files.map(([test, paths]) => [test, paths.map((path) => rebase(path, folder))] as const);
+  return { name, suffix: '', against, tests: files.map(([test]) => test), outputs: Object.fromEntries(rebased) };
+}
+
+/** The rows of one variant: several if it is a grid. */
+export function rowsOf(variant: Variant, surroundings: Surroundings): Row[] {
+  const rows = variant.outputs ? [outsideRow(variant, surroundings.folder)] : modelRows(variant, surroundings);
+  const [{ tests }] = rows;
+  if (tests.length > 0 && tests.every((test) => surroundings.tests.includes(test))) return rows;
+  throw mistake(`it names the test sets ${listed(tests)}; choose from ${listed(surroundings.tests)}.`);
+}

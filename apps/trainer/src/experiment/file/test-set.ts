@@ -1,0 +1,79 @@
+import { bleu, chrf, loadTokenizer, ribes, suitableTokenizer, ter } from '@honyaku/bleu';
+import type { Metric, Tokenizer } from '@honyaku/bleu';
+import { HonyakuError } from '@honyaku/common';
+import { readLines } from '@honyaku/common/lines';
+import { parseOptions } from '@honyaku/core-transformer';
+import type { TranslationRequest } from '@honyaku/corpus';
+import { corpusSchema, readCorpus, rebaseCorpus } from '../../config/data-config.js';
+import { rebase } from './paths.js';
+import { testFields, type ExperimentFile } from './schema.js';
+import { omit } from './trees.js';
+
+export interface TestSet {
+  name: string;
+  languages?: string;
+  /** All that a system is shown. They hold no reference. */
+  requests: TranslationRequest[];
+  /** One array for each reference translation. */
+  references: string[][];
+  metrics: Metric[];
+}
+
+/** A file with a line for each sentence of a test set. Blank lines after the last make no difference. */
+export async function readAlongside(path: string, sentences: number): Promise<string[]> {
+  const lines = await readLines(path);
+  if (lines.length >= sentences && lines.slice(sentences).every((line) => !line.trim()))
+    return lines.slice(0, sentences);
+  const cause = `${path} has ${lines.length} lines, and the test set has ${sentences}`;
+  throw new HonyakuError('input', `${cause}; give one line for each sentence, blank ones included.`);
+}
+
+/** TER splits at spaces alone, so a script that has none needs its words found first. */
+function terOverWords(tokenize: Tokenizer): Metric {
+  const metric = ter();
+  const spaced = (line: string) => tokenize(line).join(' ');
+  return {
+    ...metric,
+    settings: [...metric.settings, ['words', 'w', tokenize.signature!]],
+    parse: (line) => metric.parse(spaced(line)),
+    against: (references) => metric.against(references.map(spaced)),
+    warning: undefined,
+  };
+}
+
+/** A test set as the file describes it, with its paths and defaults settled. */
+export function describeTest(name: string, file: ExperimentFile, folder: string) {
+  const test = file.tests[name];
+  const { languages = file.languages, tokenize = file.scoring.tokenize, lowercase = file.scoring.lowercase } = test;
+  const corpus = rebaseCorpus(
+    parseOptions(corpusSchema, omit(test, testFields), (key) => key || 'its keys'),
+    folder,
+  );
+  const referenceFiles = test.references.map((path) => rebase(path, folder));
+  return { name, languages, corpus, referenceFiles, tokenize, lowercase, metrics: file.scoring.metrics };
+}
+
+export type TestDescription = ReturnType<typeof describeTest>;
+
+export async function readTestSet(test: TestDescription): Promise<TestSet> {
+  const { name, languages, lowercase } = test;
+  const records = await readCorpus(test.corpus, languages);
+  if (records.length < 2) throw new HonyakuError('input', 'it has fewer than two sentences; give a larger one.');
+  const references = [records.map(({ target }) => target)];
+  for (const path of test.referenceFiles) references.push(await readAlongside(path, records.length));
+
+  const tokenizer = test.tokenize ?? suitableTokenizer(references[0], languages?.split('-')[1]);
+  const options = { tokenize: await loadTokenizer(tokenizer), lowercase };
+  const all = {
+    bleu: bleu(options),
+    chrf: chrf({ lowercase }),
+    ter: ['ja-mecab', 'zh', 'char'].includes(tokenizer) ? terOverWords(options.tokenize) : ter(),
+    ribes: ribes(options),
+  };
+  const metrics = test.metrics.map((metric): Metric => all[metric]);
+  for (const warning of metrics.flatMap((metric) => metric.warning?.(references[0]) ?? [])) {
+    console.error(`honyaku: test set "${name}": ${warning}`);
+  }
+  const requests = records.map((record) => ({ ...record, target: undefined, direction: languages }));
+  return { name, languages, requests, references, metrics };
+}

@@ -1,0 +1,31 @@
+import { hash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { isTree, type Tree } from '../../config/from-flags.js';
+
+export const pick = (tree: Tree, fields: object): Tree =>
+  Object.fromEntries(Object.entries(tree).filter(([key]) => Object.hasOwn(fields, key)));
+
+export const omit = (tree: Tree, fields: object): Tree =>
+  Object.fromEntries(Object.entries(tree).filter(([key]) => !Object.hasOwn(fields, key)));
+
+/** Lays changes over settings, key by key. `null` removes a key. A list replaces a list, and a corpus a corpus. */
+export function merge(base: Tree, changes: Tree, isData = false): Tree {
+  const merged = Object.entries({ ...base, ...changes }).map(([key, value]) => {
+    if (isData || !isTree(value)) return [key, value];
+    return [key, merge(isTree(base[key]) ? base[key] : {}, value, key === 'data')];
+  });
+  return Object.fromEntries(merged.filter(([, value]) => value !== null)) as Tree;
+}
+
+/** Leaves only what differs from the defaults, at any depth. */
+export function withoutDefaults(tree: Tree, defaults: Tree): Tree {
+  const entries = Object.entries(tree).map(([key, value]): [string, unknown] => {
+    return [key, isTree(value) && isTree(defaults[key]) ? withoutDefaults(value, defaults[key]) : value];
+  });
+  const isDefault = (key: string) => isDeepStrictEqual(tree[key], defaults[key]);
+  return Object.fromEntries(entries.filter(([key]) => !isDefault(key)));
+}
+
+/** Stands for all in a file that bears on its figures, so that results can be matched with it. */
+export const settingsHashOf = (file: Tree) =>
+  hash('sha256', JSON.stringify(omit(file, { title: 0, description: 0, out: 0, store: 0 })));

@@ -1,0 +1,70 @@
+import { dirname } from 'node:path';
+import { StepCache } from '@honyaku/core-transformer';
+import type { Experiment } from '../file/read-experiment.js';
+import type { ModelRow, OutsideRow, Row } from '../file/rows.js';
+import { readTestSet, type TestSet } from '../file/test-set.js';
+import { placeOfRow, placeOfTest, within } from '../within.js';
+import { materialsOpener } from './materials.js';
+import { Steps, type Step } from './step.js';
+import { Training } from './training.js';
+import { outputStep, translationStep, type Translated } from './translation.js';
+
+/** One seed of a model, or one set of an outside system's files. */
+export interface Run {
+  /** An outside system's runs are numbered from 1. */
+  seed: number;
+  training?: Training;
+  translations: Map<TestSet, Step<Translated>>;
+}
+
+export interface Plan {
+  tests: TestSet[];
+  steps: Step[];
+  runs: Map<Row, Run[]>;
+}
+
+/** Reads every file that the experiment names, and lays out its steps. It writes nothing. */
+export async function makePlan({ file, store, rows, tests: described }: Experiment): Promise<Plan> {
+  const tests: TestSet[] = [];
+  for (const test of described) tests.push(await within(placeOfTest(file, test.name), () => readTestSet(test)));
+  const steps = new Steps(new StepCache(store));
+  const runs = new Map<Row, Run[]>();
+  const openMaterials = materialsOpener(dirname(file));
+  const testsOf = (row: Row) => tests.filter(({ name }) => row.tests.includes(name));
+
+  function parentOf({ branch }: ModelRow, seed: number): Training['parent'] {
+    if (!branch) return undefined;
+    const training = runs.get(branch.row)!.find((run) => run.seed === seed)!.training!;
+    return { training, model: branch.step === undefined ? training.step : training.branchPoint(branch.step) };
+  }
+
+  async function modelRuns(row: ModelRow): Promise<Run[]> {
+    const materials = await openMaterials(row.settings);
+    return row.settings.seeds.map((seed) => {
+      const training = new Training(steps, row, seed, materials, parentOf(row, seed));
+      const translations = testsOf(row).map(
+        (test) => [test, translationStep(steps, row, seed, training, test)] as const,
+      );
+      return { seed, training, translations: new Map(translations) };
+    });
+  }
+
+  async function outsideRuns(row: OutsideRow): Promise<Run[]> {
+    const found: Run[] = [];
+    for (const test of testsOf(row)) {
+      for (const [index, path] of row.outputs[test.name].entries()) {
+        found[index] ??= { seed: index + 1, translations: new Map() };
+        found[index].translations.set(test, await outputStep(steps, path, test));
+      }
+    }
+    return found;
+  }
+
+  for (const row of rows) {
+    runs.set(
+      row,
+      await within(placeOfRow(file, row.name), () => ('outputs' in row ? outsideRuns(row) : modelRuns(row))),
+    );
+  }
+  return { tests, steps: steps.inOrder, runs };
+}
