@@ -1,12 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import { readLines } from '@honyaku/common/lines';
-import { readParallel, type ParallelFiles, type ParallelRecord } from '@honyaku/corpus';
+import { readCorpus, readParallel, type ParallelFiles, type ParallelRecord } from '@honyaku/corpus';
 import { dataFile } from '../test-support.js';
-
-async function readColumns(name: string, source: number, target: number): Promise<ParallelRecord[]> {
-  const rows = (await readLines(dataFile(name))).map((line) => line.split('\t'));
-  return rows.map((cells) => ({ source: cells[source], target: cells[target] }));
-}
 
 export const tanakaFiles = (part: string, suffix = '') => ({
   source: dataFile(`tanaka/${part}.ja${suffix}`),
@@ -26,7 +20,7 @@ export const corpora = {
   /** Short sentences, already split into words. */
   tanaka: () => readParallel(tanakaFiles('train', '.gz')),
   /** Long, raw sentences. */
-  kyoto: async () => (await readColumns('kyoto/train.tsv.gz', 2, 3)).slice(1),
+  kyoto: () => readCorpus({ file: dataFile('kyoto/train.tsv.gz') }, 'ja-en'),
   /** Short, raw sentences. */
-  tatoeba: () => readColumns('tatoeba/en-ja.tsv.gz', 1, 0),
+  tatoeba: () => readCorpus({ file: dataFile('tatoeba/en-ja.tsv.gz'), columns: { source: 2, target: 1 } }),
 };

@@ -11,6 +11,7 @@ import {
   honyaku,
   inFolder,
   linesOf,
+  records,
   set,
   shell,
   small,
@@ -48,6 +49,12 @@ describe('the same model comes', () => {
     expectSame(shell(script, [...brief, '--out', 'piped']), 'piped');
   });
 
+  test('from one table, whose columns the flags choose', () => {
+    const table = write('turned.txt', records.map(({ source, target }) => `${target} ||| ${source}\n`).join(''));
+    const reading = ['--separator', '|||', '--columns', '2,1'];
+    expectSame(honyaku(['train', '--data', table, ...reading, ...brief, '--out', 'table']), 'table');
+  });
+
   test('from a YAML file of two corpora, whose paths start at its folder, under flags', () => {
     for (const [side, language] of Object.entries({ source: 'ja', target: 'en' })) {
       const lines = linesOf(side).split(/(?<=\n)/);
@@ -64,6 +71,23 @@ describe('the same model comes', () => {
     write('work/run.yaml', `\uFEFF${[...yaml, 'training: { maxSteps: 900 }', 'techniques:'].join('\r\n')}`);
     expectSame(honyaku(['train', 'work/run.yaml', ...brief]), 'work/model');
   });
+});
+
+const startOf = (out) => metricsIn(out).find(({ type }) => type === 'start');
+
+test('a weight repeats the training pairs, and holds out the same dev set with all its copies', () => {
+  write('weighted.yaml', 'data: { train: [{ source: train.ja, target: train.en }] }');
+  expectSuccess(honyaku(['train', 'weighted.yaml', ...set('data.train.0.weight=3'), ...brief, '--out', 'weighted']));
+  expect(startOf('weighted')).toMatchObject({ pairs: 3 * startOf('plain').pairs, devPairs: startOf('plain').devPairs });
+});
+
+test("fine-tuning finds the sides by its model's languages, in files that flags put in place of the YAML file's", () => {
+  const yaml = write('parent.yaml', 'data: { train: { source: train.ja, target: train.en } }');
+  expectSuccess(honyaku(['train', yaml, '--languages', 'ja-en', ...brief, '--out', 'parent']));
+  const lines = records.slice(0, 40).map(({ source, target }) => JSON.stringify({ de: '', en: target, ja: source }));
+  const files = ['--data', write('three.jsonl', lines.join('\n')), '--dev', write('dev.csv', 'en,de,ja\nYes.,,はい。')];
+  expectSuccess(honyaku(['train', yaml, ...files, '--from', 'parent', '--max-steps', '1', '--out', 'tuned']));
+  expect(startOf('tuned')).toMatchObject({ pairs: 40, devPairs: 1 });
 });
 
 describe('a mistake gives one line, and starts nothing:', () => {

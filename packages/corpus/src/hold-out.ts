@@ -1,56 +1,19 @@
-import { HonyakuError, Random } from '@honyaku/common';
+import { HonyakuError } from '@honyaku/common';
+import { LinkedGroups } from './linked-groups.js';
+import { keeping } from './select/gaps.js';
+import { TextTable } from './select/text-table.js';
 import type { ParallelRecord } from './types.js';
 
-/** Records that must land on the same side. */
-interface Group {
-  /** The index of one member, which stands for all. */
-  leader: number;
-  size: number;
+function numbered(records: readonly ParallelRecord[], key: 'source' | 'document'): number[] {
+  const table = new TextTable();
+  return records.map((record) => (record[key] === undefined ? -1 : table.add(record[key].trim())));
 }
 
-/** For each record, its group's leader. Records that share any of the `keys` are joined, by union-find. */
-function findLeaders(records: readonly ParallelRecord[], keys: readonly ('source' | 'document')[]): Int32Array {
-  const parents = Int32Array.from(records, (_, index) => index);
-  const leaderOf = (index: number) => {
-    while (parents[index] !== index) index = parents[index] = parents[parents[index]];
-    return index;
-  };
-  for (const key of keys) {
-    const firstWith = new Map<string, number>();
-    records.forEach((record, index) => {
-      const value = record[key]?.trim();
-      if (value === undefined) return;
-      const first = firstWith.get(value);
-      if (first === undefined) firstWith.set(value, index);
-      else parents[leaderOf(index)] = leaderOf(first);
-    });
-  }
-  return parents.map((_, index) => leaderOf(index));
-}
-
-function shuffledGroups(leaders: Int32Array, seed: number): Group[] {
-  const sizes = new Int32Array(leaders.length);
-  for (const leader of leaders) sizes[leader]++;
-  const groups: Group[] = [];
-  sizes.forEach((size, leader) => size > 0 && groups.push({ leader, size }));
-  return new Random('hold out', seed).shuffle(groups);
-}
-
-/** Takes, in order, each group that brings the total closer to `wanted` without passing `most`. */
-function fill(groups: readonly Group[], wanted: number, most: number): Group[] {
-  let total = 0;
-  return groups.filter(({ size }) => {
-    const fits = total + size / 2 < wanted && total + size <= most;
-    if (fits) total += size;
-    return fits;
-  });
-}
-
-function split(records: readonly ParallelRecord[], leaders: Int32Array, devGroups: readonly Group[]) {
-  const inDev = new Set(devGroups.map(({ leader }) => leader));
+function split(records: readonly ParallelRecord[], { leaders }: LinkedGroups, devLeaders: Iterable<number>) {
+  const inDev = new Set(devLeaders);
   return {
-    train: records.filter((_, index) => !inDev.has(leaders[index])),
-    dev: records.filter((_, index) => inDev.has(leaders[index])),
+    train: keeping((_, index) => !inDev.has(leaders[index]))(records),
+    dev: keeping((_, index) => inDev.has(leaders[index]))(records),
   };
 }
 
@@ -67,24 +30,22 @@ export function holdOut(
   }
   const most = Math.floor(records.length / 2);
   const wanted = Math.min(size, most);
+  const sources = numbered(records, 'source');
 
   if (records.some(({ document }) => document !== undefined)) {
-    const leaders = findLeaders(records, ['source', 'document']);
-    const whole = split(records, leaders, fill(shuffledGroups(leaders, seed), wanted, most));
-    if (whole.dev.length > 0 && whole.dev.length >= wanted / 2) return whole;
+    const documents = new LinkedGroups([sources, numbered(records, 'document')]);
+    const { chosen, total } = documents.fill(documents.shuffled(seed), wanted, most);
+    if (total > 0 && total >= wanted / 2) return split(records, documents, chosen);
   }
 
-  const leaders = findLeaders(records, ['source']);
-  const groups = shuffledGroups(leaders, seed);
-  if (groups.length < 2) {
+  const groups = new LinkedGroups([sources]);
+  const leaders = groups.smallFirst(groups.shuffled(seed), wanted);
+  if (leaders.length < 2) {
     throw new HonyakuError(
       'input',
       'Cannot hold out a dev set from fewer than two different source sentences; add more data, or give a dev set.',
     );
   }
-  // A much-repeated line comes last, so that it does not make up the dev set by itself.
-  const bulk = (group: Group) => (group.size > wanted / 10 ? group.size : 0);
-  groups.sort((a, b) => bulk(a) - bulk(b));
-  const chosen = fill(groups, wanted, most);
-  return split(records, leaders, chosen.length > 0 ? chosen : [groups[0]]);
+  const { chosen } = groups.fill(leaders, wanted, most);
+  return split(records, groups, chosen.length > 0 ? chosen : [leaders[0]]);
 }

@@ -39,6 +39,14 @@ function knownLanguages(): Map<string, string> {
   return new Map(codes.flatMap((code) => namesOf(code).map((name) => [name, baseLanguage(code)] as const)));
 }
 
+/** The pair that two files' names show, as `train.ja.gz` and `train.en.gz` show `ja-en`. */
+export function languagesOfNames(source: string, target: string): string | undefined {
+  const codes = [source, target].map(
+    (path) => /(?:^|[./\\])([a-z]{2})(?:\.txt)?$/i.exec(path.replace(/\.gz$/i, ''))?.[1] ?? '',
+  );
+  return codes[0] !== codes[1] && codes.every(languageOfHeading) ? codes.join('-').toLowerCase() : undefined;
+}
+
 /** The language tag that a column's heading stands for, such as `ja-JP`, `jpn`, `Japanese` or `ja_sentence`. */
 export function languageOfHeading(heading: string): string | undefined {
   if (heading.length > 30) return undefined;

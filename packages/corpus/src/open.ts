@@ -4,16 +4,15 @@ import { isPipe } from '@honyaku/common/lines';
 import { readLocation } from './formats/index.js';
 import type { Groups } from './formats/record.js';
 import { filesOf, labelOf } from './paths.js';
-import { checkCorpus, type Corpus } from './schema.js';
+import { parseCorpus, type Corpus } from './schema.js';
 import { prepareFilter } from './select/filter.js';
-import { keeping } from './select/gaps.js';
 import { prepareSampling } from './select/sample.js';
 import type { ParallelRecord } from './types.js';
 
 /** Starts a pass over some records. */
-export type Pass = () => Groups;
+type Pass = () => Groups;
 
-export async function collect(groups: Groups): Promise<ParallelRecord[][]> {
+async function collect(groups: Groups): Promise<ParallelRecord[][]> {
   const all = [];
   for await (const records of groups) all.push(records);
   return all;
@@ -36,29 +35,12 @@ export async function openWhole(corpus: Corpus, again: boolean): Promise<Pass> {
 async function openFiltered(corpus: Corpus, again: boolean): Promise<Pass> {
   const whole = await openWhole(corpus, again);
   if (!corpus.filter) return whole;
-  const startJudging = await prepareFilter(corpus);
-  return async function* () {
-    const judge = startJudging();
-    const reasons = new Set<string | undefined>();
-    yield* mapped(
-      whole(),
-      keeping((record) => {
-        const reason = judge(record);
-        reasons.add(reason);
-        return !reason;
-      }),
-    );
-    if (reasons.has(undefined)) return;
-    const cure = 'check the filter, the fields that it names, and the order of the sides';
-    throw new HonyakuError(
-      'input',
-      `${labelOf(corpus)}: the filter drops every pair (${[...reasons].join(', ')}); ${cure}.`,
-    );
-  };
+  const filter = await prepareFilter(corpus);
+  return () => filter(whole());
 }
 
 /** The passes that make up a corpus: filtered, then sampled, then one for each unit of weight or part of one. */
-export async function openPasses(corpus: Corpus, again: boolean): Promise<Pass[]> {
+async function openPasses(corpus: Corpus, again: boolean): Promise<Pass[]> {
   const { sample, weight = 1, seed = 1 } = corpus;
   const pass = await openFiltered(corpus, again || sample !== undefined || weight !== 1);
   const shares = Array.from({ length: Math.ceil(weight) }, (_, copy) => Math.min(1, weight - copy));
@@ -79,11 +61,11 @@ export async function openOnce(corpus: Corpus, again = false): Promise<Pass> {
 
 /** A corpus's records, in bounded memory. A fault shows when it is reached, so read to the end before relying on any. */
 export async function* streamCorpus(corpus: Corpus, languages?: string): AsyncGenerator<ParallelRecord> {
-  for await (const records of (await openOnce(checkCorpus(corpus, languages)))()) yield* records;
+  for await (const records of (await openOnce(parseCorpus(corpus, languages)))()) yield* records;
 }
 
 export async function readCorpus(corpus: Corpus, languages?: string): Promise<ParallelRecord[]> {
-  return (await collect((await openOnce(checkCorpus(corpus, languages)))())).flat();
+  return (await collect((await openOnce(parseCorpus(corpus, languages)))())).flat();
 }
 
 /**
@@ -93,7 +75,7 @@ export async function readCorpus(corpus: Corpus, languages?: string): Promise<Pa
 export async function mixCorpora(corpora: Corpus[], languages?: string): Promise<AsyncIterable<ParallelRecord>> {
   const parts: { pass: Pass; prefix: string; repeated: boolean }[] = [];
   for (const [place, corpus] of corpora.entries()) {
-    const passes = await openPasses(checkCorpus(corpus, languages), true);
+    const passes = await openPasses(parseCorpus(corpus, languages), true);
     parts.push(...passes.map((pass, copy) => ({ pass, prefix: `${place + 1}.${copy + 1}:`, repeated: copy > 0 })));
   }
   return {

@@ -34,7 +34,7 @@ const locationFields = {
 function checkFiles(given: Partial<Record<keyof typeof locationFields, unknown>>, context: z.RefinementCtx): void {
   const fault = (key: string, message: string) => context.addIssue({ code: 'custom', path: [key], message });
   if (given.file !== undefined) {
-    const extra = (['source', 'target', 'documents'] as const).find((key) => key in given && given[key] !== undefined);
+    const extra = (['source', 'target', 'documents'] as const).find((key) => given[key] !== undefined);
     if (extra) fault(extra, 'it is for parallel files, and this corpus is one file; choose its columns with "columns"');
   } else if (given.source === undefined)
     fault('source', 'it is missing; give two parallel files, or one file of pairs');
@@ -78,7 +78,7 @@ export type CorpusLocation = z.infer<typeof locationSchema>;
 export type Filter = z.infer<typeof filterSchema>;
 
 /** For callers with no types to guide them. `languages` serves a corpus that names none of its own. */
-export function checkCorpus(given: Corpus, languages?: string): Corpus {
+export function parseCorpus(given: Corpus, languages?: string): Corpus {
   const { data, error } = corpusSchema.safeParse({ ...given, languages: given.languages ?? languages });
   if (data) return data;
   const [{ path, message }] = error.issues;

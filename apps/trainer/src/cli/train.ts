@@ -1,12 +1,18 @@
 import type { Command } from 'commander';
 import { executionFlags } from './execution.js';
 import { file, number, text, withFlags, type Flag, type FlagValues } from './flags.js';
+import { readingFlags } from './reading.js';
 
 export const trainFlags: Flag[] = [
   file('--source', 'data.train.source', 'source sentences, one on each line; plain or .gz'),
   file('--target', 'data.train.target', 'their translations'),
+  file('--documents', 'data.train.documents', "the id of each line's document"),
+  file('--data', 'data.train.file', 'or one file of pairs: TSV, CSV, JSON, JSON lines, TMX, XLIFF or WMT XML'),
   file('--dev-source', 'data.dev.source', 'source sentences to validate on (default: hold some out)'),
   file('--dev-target', 'data.dev.target', 'their translations'),
+  file('--dev-documents', 'data.dev.documents', "the id of each line's document"),
+  file('--dev', 'data.dev.file', 'or one file of pairs to validate on'),
+  ...readingFlags('data.train.'),
   text('--out <folder>', 'out', 'where the model, its checkpoint and its metrics go'),
   text('--languages <pair>', 'languages', 'such as ja-en'),
   text('--from <model>', 'from', 'fine-tune this model'),

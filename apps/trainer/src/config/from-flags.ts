@@ -7,12 +7,15 @@ export type Tree = Record<string, unknown>;
 export const isTree = (value: unknown): value is Tree =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** A copy of `tree` with a value at a dotted key. */
+/** A copy of `tree` with a value at a dotted key, in which a number from 0 picks an item of a list. */
 export function withKey(tree: Tree, key: string, value: unknown): Tree {
   const [first, ...rest] = key.split('.');
   if (rest.length === 0) return { ...tree, [first]: value };
   const inner = tree[first] ?? {};
   if (isTree(inner)) return { ...tree, [first]: withKey(inner, rest.join('.'), value) };
+  if (Array.isArray(inner) && /^\d+$/.test(rest[0]) && Number(rest[0]) < inner.length) {
+    return { ...tree, [first]: Object.values(withKey({ ...inner }, rest.join('.'), value)) };
+  }
   throw new HonyakuError(
     'option',
     `"${first}" is a list or a single value, with no key "${rest[0]}"; edit it in the YAML file.`,

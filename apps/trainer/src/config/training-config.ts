@@ -1,14 +1,14 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import { HonyakuError } from '@honyaku/common';
 import { parseOptions, trainingSchema, type TrainingOptions } from '@honyaku/core-transformer';
 import { z } from 'zod';
 import { executionFlags } from '../cli/execution.js';
 import type { FlagValues } from '../cli/flags.js';
 import { trainFlags } from '../cli/train.js';
+import { readLike, withParsedReading } from './corpus-flags.js';
 import { dataSchema, rebaseData } from './data-config.js';
 import { executionFields } from './execution.js';
 import { applyFlags, flagFor, withKey, type Tree } from './from-flags.js';
-import { parseYaml, readYamlFile } from './yaml-file.js';
+import { applySettings, readYamlFile } from './yaml-file.js';
 
 /** The one schema of `honyaku train`, for its flags and its YAML file. */
 const configSchema = z.strictObject({ data: dataSchema, ...trainingSchema.shape, ...executionFields });
@@ -22,17 +22,26 @@ function rebase(tree: Tree, folder: string): Tree {
   return Object.fromEntries(rebased);
 }
 
-function applySetting(tree: Tree, setting: string): Tree {
-  const [, key, value] = /^([^=]+)=(.+)$/s.exec(setting) ?? [];
-  if (!key) throw new HonyakuError('option', `--set ${setting}: write key=value, as in training.dropout=0.2.`);
-  return withKey(tree, key, parseYaml(value, `--set ${setting}`));
+/** A flag that names a corpus in one form replaces the files that the YAML file names in the other. */
+function withoutReplacedFiles(tree: Tree, values: FlagValues): Tree {
+  const parallel = ['source', 'target', 'documents'];
+  const single = ['file', 'format', 'columns', 'separator', 'header', 'reference'];
+  const replaced = {
+    train: values.data ? parallel : values.source ? single : [],
+    dev: values.dev ? parallel : values.devSource ? single : [],
+  };
+  const keys = Object.entries(replaced).flatMap(([part, names]) => names.map((name) => `data.${part}.${name}`));
+  return keys.reduce((rest, key) => withKey(rest, key, undefined), tree);
 }
 
 export async function readTrainingConfig(path: string | undefined, { set, plugin, ...values }: FlagValues) {
   const flags = [...trainFlags, ...executionFlags];
   const folder = dirname(path ?? '.');
   const fromFile = path === undefined ? {} : rebase(await readYamlFile(path), folder);
-  const given = ((set ?? []) as string[]).reduce(applySetting, applyFlags(flags, values, fromFile));
+  const given = applySettings(
+    applyFlags(flags, withParsedReading(values), withoutReplacedFiles(fromFile, values)),
+    set,
+  );
   const describe = (key: string) => {
     const flag = flagFor(flags, key.replace('train.0.', 'train.'));
     return path === undefined
@@ -43,7 +52,7 @@ export async function readTrainingConfig(path: string | undefined, { set, plugin
   // Core gets the options as given, since it tells runs apart by them.
   const options = Object.fromEntries(Object.entries(given).filter(([key]) => key in trainingSchema.shape));
   return {
-    data,
+    data: { ...data, dev: data.dev && readLike(data.dev, data.train[0], values) },
     options: options as TrainingOptions,
     execution: { device, threads, eager },
     plugins: [

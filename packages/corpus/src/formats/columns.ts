@@ -24,6 +24,12 @@ function placeOfLanguage(headings: string[], wanted: string): number {
   return scores.indexOf(best) === scores.lastIndexOf(best) ? scores.indexOf(best) : -1;
 }
 
+/** The languages of the headings, if they are two. `id` and `no` are seldom meant as Indonesian and Norwegian. */
+function languagesAmong(headings: string[]): string[] | undefined {
+  const found = headings.flatMap((heading) => (/^(id|no)$/.test(heading) ? [] : (languageOfHeading(heading) ?? [])));
+  return found.length === 2 ? found : undefined;
+}
+
 /** Whether two cells are the headings of a source and a target, and so not a pair of sentences. */
 export function areHeadings(first: string, second: string): boolean {
   const meanings = [plain(first), plain(second)].map((heading) => {
@@ -44,8 +50,10 @@ export function layoutOf(headings: string[], { columns = {}, languages }: Corpus
   if ([...given.values()].includes(-1)) return undefined;
 
   const usual = (role: keyof typeof USUAL_HEADINGS) => names.findIndex((name) => USUAL_HEADINGS[role].test(name));
+  const pair =
+    splitLanguages(languages) ?? (usual('source') < 0 || usual('target') < 0 ? languagesAmong(names) : undefined);
   const [source, target] = (['source', 'target'] as const).map((role, side) => {
-    const byLanguage = languages ? placeOfLanguage(names, splitLanguages(languages)![side]) : -1;
+    const byLanguage = pair ? placeOfLanguage(names, pair[side]) : -1;
     return given.get(role) ?? (byLanguage >= 0 ? byLanguage : usual(role));
   });
   if (source < 0 || target < 0 || source === target) return undefined;
@@ -64,6 +72,7 @@ export function layoutOf(headings: string[], { columns = {}, languages }: Corpus
 export function askForColumns(headings: string[], { columns, languages }: CorpusLocation): string {
   const sought = columns ? `the columns ${Object.values(columns).join(', ')}` : (languages ?? 'a source and a target');
   const shown = headings.slice(0, 12).map((heading) => JSON.stringify(heading.slice(0, 24)));
-  const cure = `name ${columns || languages ? '' : 'the languages, as in ja-en, or '}the source and target with "columns"`;
+  const needsLanguages = !columns && !languages && headings.some((heading) => languageOfHeading(heading));
+  const cure = `name ${needsLanguages ? 'the languages, as in ja-en, or ' : ''}the source and target with "columns"`;
   return `cannot find ${sought} among ${shown.join(', ')}; ${cure}`;
 }

@@ -2,8 +2,12 @@ import { HonyakuError } from '@honyaku/common';
 import { parallelGroups } from '../parallel.js';
 import { labelOf } from '../paths.js';
 import type { CorpusLocation } from '../schema.js';
+import { csvRows } from './csv.js';
+import { jsonLines, jsonObjects } from './json-objects.js';
+import { readJson } from './json.js';
 import type { Groups, OneFile } from './record.js';
 import { readTable, separatedRows } from './table.js';
+import { readXml } from './xml.js';
 
 type Format = NonNullable<CorpusLocation['format']>;
 const FORMAT_OPTIONS = ['format', 'columns', 'separator', 'header', 'reference'] as const;
@@ -15,8 +19,12 @@ interface Reader {
 }
 
 const tableOptions: Reader['options'] = ['columns', 'separator', 'header'];
-const readers: Partial<Record<Format, Reader>> = {
+const readers: Record<Format, Reader> = {
   tsv: { endings: /\.(tsv|tab)$/, options: tableOptions, read: (corpus) => readTable(separatedRows(corpus), corpus) },
+  csv: { endings: /\.csv$/, options: tableOptions, read: (corpus) => readTable(csvRows(corpus), corpus) },
+  jsonl: { endings: /\.(jsonl|ndjson)$/, options: ['columns'], read: (corpus) => readJson(jsonLines(corpus), corpus) },
+  json: { endings: /\.json$/, options: ['columns'], read: (corpus) => readJson(jsonObjects(corpus), corpus) },
+  xml: { endings: /\.(xml|tmx|xlf|\w*xliff)$/, options: ['reference'], read: readXml },
 };
 
 /** The format that a file's name shows, if it shows one. */
@@ -25,18 +33,22 @@ export function formatOfName(file: string): Format | undefined {
   return Object.entries(readers).find(([, { endings }]) => endings.test(name))?.[0] as Format | undefined;
 }
 
+/** How a corpus is read. Undefined for parallel files. */
+export const formatOf = ({ file, format }: CorpusLocation): Format | undefined =>
+  file === undefined ? undefined : (format ?? formatOfName(file) ?? 'tsv');
+
 /** All the records of a corpus's files, as they stand there. */
 export async function* readLocation(corpus: CorpusLocation): Groups {
   const { file, encoding = 'utf-8' } = corpus;
-  const format = file === undefined ? undefined : (corpus.format ?? formatOfName(file) ?? 'tsv');
-  const usable = format ? ['format', ...readers[format]!.options] : [];
+  const format = formatOf(corpus);
+  const usable = format ? ['format', ...readers[format].options] : [];
   const unusable = FORMAT_OPTIONS.find((option) => corpus[option] !== undefined && !usable.includes(option));
   if (unusable) {
     const kind = format?.toUpperCase() ?? 'parallel files';
     throw new HonyakuError('option', `${labelOf(corpus)}: "${unusable}" does not apply to ${kind}; leave it out.`);
   }
   const groups = format
-    ? readers[format]!.read({ ...corpus, file: file!, encoding })
+    ? readers[format].read({ ...corpus, file: file!, encoding })
     : parallelGroups({ ...corpus, source: corpus.source!, target: corpus.target! });
   let isEmpty = true;
   for await (const records of groups) {
@@ -44,9 +56,7 @@ export async function* readLocation(corpus: CorpusLocation): Groups {
     yield records;
   }
   if (isEmpty) {
-    const wanted = corpus.languages
-      ? `${corpus.languages} pairs; check the file and the languages`
-      : 'pairs; check the file';
-    throw new HonyakuError('input', `${labelOf(corpus)} holds no ${wanted}.`);
+    const wanted = corpus.reference ? `pairs with the reference "${corpus.reference}"` : 'pairs';
+    throw new HonyakuError('input', `${labelOf(corpus)} holds no ${wanted}; check that it has text on both sides.`);
   }
 }

@@ -1,7 +1,6 @@
 import { HonyakuError } from '@honyaku/common';
 import type { CorpusLocation } from '../schema.js';
 import type { ParallelRecord } from '../types.js';
-import type { Layout } from './columns.js';
 
 /** Records come in groups, since waiting for each one would cost more than reading it. */
 export type Groups = AsyncIterable<ParallelRecord[]>;
@@ -22,17 +21,4 @@ export function oneLine(text: string): string {
     .split(/[\r\n]/)
     .flatMap((line) => line.trim() || [])
     .join(' ');
-}
-
-/** The cells of the two sides must be text. An empty cell is no document id and no field. */
-export function recordOf(cells: unknown[], { source, target, document, fields }: Layout): ParallelRecord {
-  const record: ParallelRecord = { source: oneLine(cells[source] as string), target: oneLine(cells[target] as string) };
-  const id = document === undefined ? '' : String((cells[document] as string | number | null) ?? '').trim();
-  if (id) record.document = id;
-  for (const [name, place] of fields) {
-    const cell = cells[place];
-    const value = typeof cell === 'string' ? cell.trim() : (cell ?? '');
-    if (value !== '') (record.fields ??= {})[name] = value;
-  }
-  return record;
 }

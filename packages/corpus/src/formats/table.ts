@@ -2,7 +2,7 @@ import { HonyakuError } from '@honyaku/common';
 import { streamLines } from '@honyaku/common/lines';
 import type { ParallelRecord } from '../types.js';
 import { areHeadings, askForColumns, layoutOf, type Layout } from './columns.js';
-import { malformed, recordOf, type Groups, type OneFile } from './record.js';
+import { malformed, oneLine, type Groups, type OneFile } from './record.js';
 
 export interface Row {
   line: number;
@@ -23,8 +23,7 @@ const filledWidth = (cells: string[]) => cells.findLastIndex((cell) => cell.trim
 
 /** The layout that a row gives, if it is a header. */
 export function layoutOfHeader({ cells }: Row, corpus: OneFile): Layout | undefined {
-  const sides = filledWidth(cells) === 2 && !corpus.languages ? { source: 1, target: 2 } : undefined;
-  const layout = layoutOf(cells, corpus) ?? layoutOf(cells, { ...corpus, columns: { ...sides, ...corpus.columns } });
+  const layout = layoutOf(cells, corpus);
   if (!layout) return undefined;
   const isNamed = Object.values(corpus.columns ?? {}).some((column) => typeof column === 'string');
   return isNamed || areHeadings(cells[layout.source] ?? '', cells[layout.target] ?? '') ? layout : undefined;
@@ -57,6 +56,18 @@ function findTable(head: Row[], corpus: OneFile): Table {
   const layout = layoutOf(header ? cells : [], { columns: { ...sides, ...columns } });
   if (!layout) throw malformed(file, line, askForColumns(cells, corpus));
   return { layout, first: header ? first : head[0], hasHeader: header === true };
+}
+
+/** An empty cell is no document id and no field. */
+function recordOf(cells: string[], { source, target, document, fields }: Layout): ParallelRecord {
+  const record: ParallelRecord = { source: oneLine(cells[source]), target: oneLine(cells[target]) };
+  const id = document === undefined ? '' : cells[document].trim();
+  if (id) record.document = id;
+  for (const [name, place] of fields) {
+    const value = cells[place]?.trim();
+    if (value) (record.fields ??= {})[name] = value;
+  }
+  return record;
 }
 
 function recordsOf(rows: Row[], { layout, first, hasHeader }: Table, file: string): ParallelRecord[] {

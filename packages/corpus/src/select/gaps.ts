@@ -12,15 +12,14 @@ export function wholeDocument(id: string): string {
  * rest get a new id, `ID#POSITION`, so that neighbours with the same id were always neighbours.
  */
 export function keeping(
-  isKept: (record: ParallelRecord) => boolean,
+  isKept: (record: ParallelRecord, index: number) => boolean,
 ): (records: readonly ParallelRecord[]) => ParallelRecord[] {
   let position = 0;
   let lastKept: { position: number; given?: string; id?: string } = { position };
   return (records) => {
     const kept = [];
     for (const record of records) {
-      position++;
-      if (!isKept(record)) continue;
+      if (!isKept(record, position++)) continue;
       const given = record.document;
       let id = given;
       if (given === lastKept.given && position === lastKept.position + 1) id = lastKept.id;

@@ -5,10 +5,32 @@ export function lengthOf(text: string): number {
   return /[\ud800-\udbff]/.test(text) ? [...text].length : text.length;
 }
 
-/** What is left of a sentence whether or not it was tokenised, lower-cased or changed in width. */
+// Upper case first, so that ß meets SS, and both small sigmas meet.
+const fold = (character: string) =>
+  character
+    .normalize('NFKD')
+    .toUpperCase()
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]/gu, '');
+const folded = new Array<string | undefined>(0x10000);
+const units = new Uint16Array(4096);
+const unitBytes = Buffer.from(units.buffer);
+/** More than any one character folds to. */
+const MARGIN = 64;
+
+/**
+ * A key that is the same whether or not a sentence was tokenised, lower-cased or changed in width. Folding each
+ * character by table is several times faster than normalising the sentence.
+ */
 export function looseText(text: string): string {
-  const folded = text.normalize('NFKC').toLowerCase();
-  return folded.replace(/[^\p{L}\p{M}\p{N}]+/gu, '') || folded.trim();
+  let [key, length] = ['', 0];
+  for (let i = 0; i < text.length; i++) {
+    const code = text.codePointAt(i)!;
+    const piece = code > 0xffff ? fold(text.slice(i, ++i + 1)) : (folded[code] ??= fold(text[i]));
+    for (let k = 0; k < piece.length; k++) units[length++] = piece.charCodeAt(k);
+    if (length > units.length - MARGIN) [key, length] = [key + unitBytes.toString('utf16le', 0, 2 * length), 0];
+  }
+  return key + unitBytes.toString('utf16le', 0, 2 * length) || text.trim();
 }
 
 /** The writing systems that use Chinese characters, which say in one character what an alphabet says in about three. */
@@ -23,8 +45,8 @@ export const isDense = (language: string) => (scriptOf(language) ?? '') in DENSE
 
 const [UNSEEN, NO_LETTER, FOREIGN, NATIVE] = [0, 1, 2, 3];
 
-/** Gives the share of a text's letters that are in a language's script, or 1 if it has none. Undefined if that script is unknown. */
-export function scriptMeter(language: string): ((text: string) => number) | undefined {
+/** Tells whether `least` of a text's letters are in a language's script. Undefined if that script is unknown. */
+export function scriptTest(language: string, least: number): ((text: string) => boolean) | undefined {
   const script = scriptOf(language);
   if (!script) return undefined;
   const native = new RegExp((DENSE_SCRIPTS[script] ?? [script]).map((code) => `\\p{scx=${code}}`).join('|'), 'u');
@@ -34,7 +56,7 @@ export function scriptMeter(language: string): ((text: string) => number) | unde
   const kinds = new Uint8Array(0x110000);
   return (text) => {
     let [letters, natives] = [0, 0];
-    for (let i = 0; i < text.length; i++) {
+    for (let i = 0; i < text.length && natives < least * text.length; i++) {
       const code = text.codePointAt(i)!;
       if (code > 0xffff) i++;
       if (kinds[code] === UNSEEN) kinds[code] = classify(String.fromCodePoint(code));
@@ -43,6 +65,6 @@ export function scriptMeter(language: string): ((text: string) => number) | unde
       letters += kind >> 1;
       natives += (kind >> 1) & kind;
     }
-    return letters === 0 ? 1 : natives / letters;
+    return letters === 0 || natives / letters >= least;
   };
 }

@@ -1,0 +1,60 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { filesOf, type Corpus } from '@honyaku/corpus';
+import { dataFile, repository } from '../test-support.js';
+import { corpora } from './corpora.js';
+import { againstOpusFilter } from './data-opusfilter.js';
+import { emptied, honyakuData, SIZES, timedRun, type Run } from './data-run.js';
+import { copies, formats, writeSample } from './data-samples.js';
+import { isChosen, type Benchmark } from './table.js';
+
+const library = pathToFileURL(join(repository, 'packages/corpus/dist/index.js'));
+
+/** Streams a corpus through the built library, in a process of its own. Starting that is not timed. */
+function read(corpus: Corpus, size: number): Run {
+  const script = `
+    import { streamCorpus } from ${JSON.stringify(library)};
+    let [start, pairs] = [performance.now(), 0];
+    for await (const record of streamCorpus(${JSON.stringify(corpus)}, 'ja-en')) pairs++;
+    console.log(JSON.stringify({ pairs, seconds: (performance.now() - start) / 1000 }));`;
+  const run = timedRun([process.execPath, '--input-type=module', '--eval', script]);
+  const { pairs, seconds } = JSON.parse(run.output) as { pairs: number; seconds: number };
+  if (pairs !== size) throw new Error(`Read ${pairs} of ${size} pairs.`);
+  return { ...run, seconds };
+}
+
+const command = (name: string, format: string, flags: (folder: string) => string[]) => ({
+  name: `command, data ${name}, ${format}`,
+  format,
+  run: (corpus: Corpus, _: number, folder: string) =>
+    honyakuData(name, ...filesOf(corpus), '--languages', 'ja-en', ...flags(folder)),
+});
+
+const cases = [
+  ...formats.map((format) => ({ name: `reader, ${format}`, format, run: read })),
+  command('check', 'TSV', () => ['--dev', dataFile('kyoto/dev.tsv.gz')]),
+  command('clean', 'parallel files', (folder) => ['--out', join(folder, 'out.ja'), join(folder, 'out.en')]),
+  command('clean', 'TSV', (folder) => ['--out', join(folder, 'out.tsv')]),
+  command('split', 'TSV', (folder) => ['--out', join(folder, 'out')]),
+];
+
+/** Each reader and command on kyoto at two sizes, where a ratio of 1 or more is linear time; then `data clean`'s peer. */
+export const benchmark: Benchmark = async function* (filter, scratch) {
+  const records = await corpora.kyoto();
+  for (const { name, format, run } of cases.filter(({ name }) => isChosen(name, filter))) {
+    const [small, large] = SIZES.map((size) => {
+      const folder = emptied(join(scratch, 'case'));
+      return run(writeSample(format, join(folder, 'in'), copies(records, size)), size, folder);
+    });
+    yield {
+      case: name,
+      peer: 'ten times its time for 90,000 pairs',
+      ratio: (10 * small.seconds) / large.seconds,
+      seconds: large.seconds,
+      'peak MB': large.megabytes,
+      'seconds for 90,000': small.seconds,
+      'MB for 90,000': small.megabytes,
+    };
+  }
+  yield* againstOpusFilter(filter, scratch);
+};
