@@ -15,14 +15,14 @@ describe('holdOut', () => {
   it('splits any corpus in order, with no shared source and at least half left to train on', () => {
     const record = fc.record({
       source: fc.nat(25).map(String),
-      target: fc.constant(''),
       document: fc.option(fc.nat(20).map(String), { nil: undefined }),
     });
     const corpora = fc.array(record, { maxLength: 60, size: 'max' });
-    const property = fc.property(corpora, fc.integer({ min: 1, max: 40 }), fc.nat(), (records, size, seed) => {
+    const property = fc.property(corpora, fc.integer({ min: 1, max: 40 }), fc.nat(), (given, size, seed) => {
+      const records = given.map((record, index) => ({ ...record, target: `${index}` }));
       fc.pre(new Set(records.map(({ source }) => source)).size > 1);
       const split = holdOut(records, { size, seed });
-      const [train, dev] = [split.train, split.dev].map((side) => side.map((item) => records.indexOf(item)));
+      const [train, dev] = [split.train, split.dev].map((side) => side.map(({ target }) => Number(target)));
       const ascending = (indices: number[]) => indices.toSorted((a, b) => a - b);
       expect(ascending([...train, ...dev])).toEqual([...records.keys()]);
       expect([train, dev]).toEqual([ascending(train), ascending(dev)]);

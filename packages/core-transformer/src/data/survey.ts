@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Random } from '@honyaku/common';
-import type { ParallelRecord } from '@honyaku/corpus';
+import { keeping, type ParallelRecord } from '@honyaku/corpus';
 
 /** Records that can be gone through more than once: an array, or files that are opened anew each time. */
 export type Records = Iterable<ParallelRecord> | AsyncIterable<ParallelRecord>;
@@ -26,12 +26,28 @@ export const isBlank = ({ source, target }: ParallelRecord) => !source.trim() ||
 export const asJson = ({ source, target, document, fields }: ParallelRecord) =>
   JSON.stringify({ source, target, document, fields });
 
+interface Sampled {
+  lot: number;
+  place: number;
+  json: string;
+}
+
+/** A dev set may be taken from the sample, so its documents must show where records were left out. */
+function recordsOf(sample: Sampled[]): ParallelRecord[] {
+  const gap = { source: '', target: '' };
+  const withGaps = sample.flatMap(({ place, json }, index) => {
+    const record = JSON.parse(json) as ParallelRecord;
+    return sample[index - 1]?.place === place - 1 ? record : [gap, record];
+  });
+  return keeping((record) => record !== gap)(withGaps);
+}
+
 export async function survey(records: Records): Promise<Survey> {
   const hash = createHash('sha256');
   const random = new Random('sample');
   const totals = { records: 0, characters: 0, targetBytes: 0 };
   // Each run draws a lot, and stays while that is under a threshold which falls whenever the sample is too large.
-  let sample: { lot: number; json: string }[] = [];
+  let sample: Sampled[] = [];
   let [usable, lot, threshold, sampled] = [0, 0, 1, 0];
   for await (const record of records) {
     const json = asJson(record);
@@ -44,11 +60,11 @@ export async function survey(records: Records): Promise<Survey> {
     if (usable++ % RUN === 0 && usable > 1) lot = random.uniform();
     if (lot >= threshold) continue;
     // The record's own strings are slices that would keep a whole block of the file in memory.
-    sample.push({ lot, json });
+    sample.push({ lot, place: totals.records, json });
     if ((sampled += json.length) <= SAMPLE_CHARACTERS) continue;
     threshold *= 0.9;
     sample = sample.filter(({ lot }) => lot < threshold);
     sampled = sample.reduce((total, { json }) => total + json.length, 0);
   }
-  return { ...totals, hash: hash.digest('hex'), sample: sample.map(({ json }) => JSON.parse(json) as ParallelRecord) };
+  return { ...totals, hash: hash.digest('hex'), sample: recordsOf(sample) };
 }

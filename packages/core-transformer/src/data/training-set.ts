@@ -31,9 +31,10 @@ export async function openTrainingSet(data: TrainingData): Promise<TrainingSet> 
   // The seed is fixed, so that runs which differ in theirs are measured on the same sentences.
   const dev = data.dev ?? holdOut(sample, { size: devSize(sample.length), seed: 1 }).dev;
   const heldOut = new Set(data.dev ? [] : dev.map(({ source }) => source.trim()));
+  const isTrainedOn = ({ source }: ParallelRecord) => !heldOut.has(source.trim());
   async function* train() {
     let seen = 0;
-    const keep = keeping(({ source }) => !heldOut.has(source.trim()));
+    const keep = keeping(isTrainedOn);
     for await (const record of data.train) {
       seen++;
       const [kept] = keep([record]);
@@ -45,7 +46,7 @@ export async function openTrainingSet(data: TrainingData): Promise<TrainingSet> 
   }
   return {
     ...totals,
-    sample: sample.filter(({ source }) => !heldOut.has(source.trim())),
+    sample: keeping(isTrainedOn)(sample),
     train: { [Symbol.asyncIterator]: train },
     dev,
     devHash: given?.hash,
