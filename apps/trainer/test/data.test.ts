@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { basename } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
-import { dataFile, hasData } from '../../../tools/test-support.js';
+import { dataFile, hasData, honyakuBin } from '../../../tools/test-support.js';
 import { expectOneLine, expectSuccess, honyaku, inFolder, shell, start, write } from './support.js';
 
 const data = (...args) => expectSuccess(honyaku(['data', ...args])).stdout;
@@ -63,6 +63,13 @@ test('a failed write leaves no file', () => {
   const result = shell('trap "" XFSZ; ulimit -f 1; honyaku data clean train.ja train.en --out full/a.ja full/a.en');
   expectOneLine(result, /Cannot write full\/a\.\w+: it would pass the limit on file size/);
   expect(readdirSync(inFolder('full'))).toEqual([]);
+});
+
+test('nor does an interruption', () => {
+  const script = `mkfifo slow; mkdir cut; exec 3<>slow
+    "${process.execPath}" "${honyakuBin}" data clean slow --out cut/a.jsonl &
+    until ls cut/* >&2; do sleep 0.1; done; kill $!; wait $!`;
+  expect([shell(script).status, readdirSync(inFolder('cut'))]).toEqual([143, []]);
 });
 
 test.each([

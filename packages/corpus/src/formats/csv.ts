@@ -2,7 +2,7 @@ import { countLineFeeds, streamLines } from '@honyaku/common/lines';
 import { parse, type CsvError } from 'csv-parse';
 import { unguard } from '../csv-row.js';
 import { malformed, MAX_RECORD, type OneFile } from './record.js';
-import { HEAD_ROWS, layoutOfHeader, type Row } from './table.js';
+import { HEAD_ROWS, layoutOfHeader, type Row } from './table-head.js';
 
 const SEPARATORS = [',', ';', '\t', '|'];
 /** Excel's way to name the separator on the first line. */

@@ -55,6 +55,8 @@ function recordMaker(first: JsonObject, corpus: OneFile, line: number) {
 }
 
 function parseObject({ line, text }: JsonText, file: string): JsonObject {
+  if (text.startsWith('['))
+    throw malformed(file, line, 'expected an object; if the file is one list, set "format" to json');
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -1,62 +1,9 @@
 import { HonyakuError } from '@honyaku/common';
 import { streamLines } from '@honyaku/common/lines';
 import type { ParallelRecord } from '../types.js';
-import { areHeadings, askForColumns, layoutOf, type Layout } from './columns.js';
+import type { Layout } from './columns.js';
 import { malformed, oneLine, type Groups, type OneFile } from './record.js';
-
-export interface Row {
-  line: number;
-  cells: string[];
-}
-
-/** The header is sought among this many rows, since a title or notes may stand above it. */
-export const HEAD_ROWS = 20;
-
-interface Table {
-  layout: Layout;
-  /** The first row of the table proper, which sets its width. */
-  first: Row;
-  hasHeader: boolean;
-}
-
-const filledWidth = (cells: string[]) => cells.findLastIndex((cell) => cell.trim() !== '') + 1;
-
-/** The layout that a row gives, if it is a header. */
-export function layoutOfHeader({ cells }: Row, corpus: OneFile): Layout | undefined {
-  const layout = layoutOf(cells, corpus);
-  if (!layout) return undefined;
-  const isNamed = Object.values(corpus.columns ?? {}).some((column) => typeof column === 'string');
-  return isNamed || areHeadings(cells[layout.source] ?? '', cells[layout.target] ?? '') ? layout : undefined;
-}
-
-function findTable(head: Row[], corpus: OneFile): Table {
-  const { file, header, columns } = corpus;
-  for (const [index, first] of header === false ? [] : head.entries()) {
-    const layout = layoutOfHeader(first, corpus);
-    // Rows as full as this one are no title, so two words such as "en" and "ja" below them are data.
-    const isBelowData =
-      index > 2 && head.slice(0, index).every(({ cells }) => filledWidth(cells) >= first.cells.length);
-    if (layout && !isBelowData) return { layout, first, hasHeader: true };
-  }
-  const first = head.find(({ cells }) => filledWidth(cells) > 1) ?? head[0];
-  const { cells, line } = first;
-  if (cells.length === 1) {
-    throw malformed(file, line, 'it has one column; give the "separator", or two files if this is one side');
-  }
-  if (
-    cells.every((cell) => /^".*"$/.test(cell)) &&
-    layoutOfHeader({ line, cells: cells.map((cell) => cell.slice(1, -1)) }, corpus)
-  ) {
-    throw malformed(file, line, 'its cells are quoted as in CSV; set "format" to csv');
-  }
-  // Headings of other languages than those asked for must not pass for a pair.
-  const isPair =
-    head.every((row) => filledWidth(row.cells) <= 2) && (header === false || !areHeadings(cells[0], cells[1]));
-  const sides = isPair ? { source: 1, target: 2 } : undefined;
-  const layout = layoutOf(header ? cells : [], { columns: { ...sides, ...columns } });
-  if (!layout) throw malformed(file, line, askForColumns(cells, corpus));
-  return { layout, first: header ? first : head[0], hasHeader: header === true };
-}
+import { filledWidth, findTable, HEAD_ROWS, type Row, type Table } from './table-head.js';
 
 /** An empty cell is no document id and no field. */
 function recordOf(cells: string[], { source, target, document, fields }: Layout): ParallelRecord {
@@ -77,6 +24,8 @@ function recordsOf(rows: Row[], { layout, first, hasHeader }: Table, file: strin
   const records = [];
   for (const { line, cells } of rows) {
     if (line < first.line + Number(hasHeader)) continue;
+    // Files that were joined repeat their header.
+    if (hasHeader && cells[source] === first.cells[source] && cells[target] === first.cells[target]) continue;
     if (cells.length < needed) {
       throw malformed(file, line, `it has no column ${needed}; mend the row, or check "columns" and "separator"`);
     }
@@ -106,10 +55,29 @@ export async function* readTable(groups: AsyncIterable<Row[]>, corpus: OneFile):
   if (!table) yield recordsOf(head, findTable(head, corpus), corpus.file);
 }
 
+/** How a spreadsheet saves `say "hi"`. People hardly ever write so. */
+const QUOTED_QUOTES = /^"[^"]*(""[^"]*""[^"]*)+"$/;
+/** A large crawl has such a cell somewhere by chance, so only the start of a file is searched. */
+const SEARCHED_LINES = 1000;
+
 /** Rows with no quoting: a quotation mark is text. */
-export async function* separatedRows({ file, encoding, separator = '\t' }: OneFile): AsyncGenerator<Row[]> {
+export async function* separatedRows({ file, format, encoding, separator = '\t' }: OneFile): AsyncGenerator<Row[]> {
   let line = 0;
   for await (const lines of streamLines(file, encoding)) {
-    yield lines.map((text) => ({ line: ++line, cells: text.split(separator) }));
+    yield lines.map((text) => {
+      const cells = text.split(separator);
+      if (
+        ++line <= SEARCHED_LINES &&
+        !format &&
+        cells.some((cell) => cell.length < 10_000 && QUOTED_QUOTES.test(cell))
+      ) {
+        throw malformed(
+          file,
+          line,
+          'a cell is quoted as a spreadsheet would; set "format" to csv to unquote cells, or to tsv',
+        );
+      }
+      return { line, cells };
+    });
   }
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { createWriteStream, statSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { createWriteStream, rmSync, statSync } from 'node:fs';
+import { mkdir, rename } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { PassThrough, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -66,10 +66,9 @@ class Draft {
     return onFile('write', this.path, () => this.written);
   }
 
-  async discard(): Promise<void> {
+  async close(): Promise<void> {
     this.input.destroy();
     await this.written.catch(() => {});
-    await rm(this.temporary, { force: true });
   }
 }
 
@@ -78,11 +77,15 @@ export async function writeTogether(paths: string[], safeguards: Safeguards, fil
   await checkOutputs(paths, safeguards);
   for (const path of paths) await onFile('write', path, () => mkdir(dirname(path), { recursive: true }));
   const drafts = new Map(paths.map((path) => [path, new Draft(path)]));
+  const removeDrafts = () => drafts.forEach(({ temporary }) => rmSync(temporary, { force: true }));
+  process.once('exit', removeDrafts);
   try {
     await fill((path, text) => drafts.get(path)!.append(text));
     await Promise.all([...drafts.values()].map((draft) => draft.end()));
     for (const { path, temporary } of drafts.values()) await onFile('write', path, () => rename(temporary, path));
   } finally {
-    for (const draft of drafts.values()) await draft.discard();
+    for (const draft of drafts.values()) await draft.close();
+    process.off('exit', removeDrafts);
+    removeDrafts();
   }
 }

@@ -43,13 +43,22 @@ const DENSE_SCRIPTS: Record<string, string[]> = {
 
 export const isDense = (language: string) => (scriptOf(language) ?? '') in DENSE_SCRIPTS;
 
+/** Matches the characters of a language's script. Undefined if Unicode has no such script. */
+export function lettersOf(language: string): RegExp | undefined {
+  const script = scriptOf(language) ?? '';
+  try {
+    return new RegExp((DENSE_SCRIPTS[script] ?? [script]).map((code) => `\\p{scx=${code}}`).join('|'), 'u');
+  } catch {
+    return undefined;
+  }
+}
+
 const [UNSEEN, NO_LETTER, FOREIGN, NATIVE] = [0, 1, 2, 3];
 
 /** Tells whether `least` of a text's letters are in a language's script. Undefined if that script is unknown. */
 export function scriptTest(language: string, least: number): ((text: string) => boolean) | undefined {
-  const script = scriptOf(language);
-  if (!script) return undefined;
-  const native = new RegExp((DENSE_SCRIPTS[script] ?? [script]).map((code) => `\\p{scx=${code}}`).join('|'), 'u');
+  const native = lettersOf(language);
+  if (!native) return undefined;
   const classify = (character: string) =>
     !/\p{L}/u.test(character) ? NO_LETTER : native.test(character) ? NATIVE : FOREIGN;
   // Looking each character up is several times faster than matching it.

@@ -1,9 +1,9 @@
 import { HonyakuError } from '@honyaku/common';
-import { scriptOf, splitLanguages } from '../languages.js';
+import { splitLanguages } from '../languages.js';
 import { labelOf } from '../paths.js';
 import type { Corpus, Filter } from '../schema.js';
 import type { ParallelRecord } from '../types.js';
-import { isDense, lengthOf, looseText, scriptTest } from './measures.js';
+import { isDense, lengthOf, lettersOf, looseText, scriptTest } from './measures.js';
 import { TextTable } from './text-table.js';
 
 /** What may be wrong with a pair. */
@@ -35,7 +35,7 @@ function standardFilter(languages?: string): Filter {
     maxLength: 1000,
     maxRatio: pair && isDense(pair[0]) === isDense(pair[1]) ? 4 : 12,
     dropIdentical: true,
-    minScript: pair?.every(scriptOf) ? 0.1 : false,
+    minScript: pair?.every(lettersOf) ? 0.1 : false,
     dropDuplicates: true,
   };
 }

@@ -7,7 +7,8 @@ import type { FlagValues } from '../../cli/flags.js';
 import { readLike } from '../../config/corpus-flags.js';
 import { dataSchema, rebaseData } from '../../config/data-config.js';
 import { readYamlFile } from '../../config/yaml-file.js';
-import { checked, commonFields, corpusIn, filesSchema, inFlagTerms, readOptions } from './options.js';
+import { checked, commonFields, corpusIn, filesSchema, readOptions } from './options.js';
+import { runJob } from './run-job.js';
 import { aligned, count, meanings, NO_SCRIPT_CHECK, pairs, percent } from './wording.js';
 
 const schema = z.strictObject({ ...commonFields, dev: filesSchema.optional(), test: filesSchema.optional() });
@@ -66,7 +67,7 @@ export async function checkCommand(paths: string[], values: FlagValues): Promise
   for (const [name, files] of Object.entries(sets)) heldOut[name] = readLike(corpusIn(files), corpus, values);
   for (const [index, entry] of train.entries()) {
     const name = entry.name ?? entry.file ?? `${entry.source} and ${entry.target}`;
-    const report = await inFlagTerms(checkCorpus(entry, heldOut));
+    const report = await runJob(checkCorpus(entry, heldOut));
     console.log(json ? JSON.stringify({ name, ...report }) : (index > 0 ? '\n' : '') + describe(name, report));
   }
 }

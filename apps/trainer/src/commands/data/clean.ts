@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { cleanFlags } from '../../cli/data.js';
 import type { FlagValues } from '../../cli/flags.js';
 import { readLike } from '../../config/corpus-flags.js';
-import { commonFields, corpusIn, filesSchema, inFlagTerms, readOptions } from './options.js';
+import { commonFields, corpusIn, filesSchema, readOptions } from './options.js';
+import { runJob } from './run-job.js';
 import { aligned, count, meanings, NO_SCRIPT_CHECK, pairs, percent } from './wording.js';
 
 const switchedOn = z.boolean().optional();
@@ -27,7 +28,7 @@ export async function cleanCommand(paths: string[], values: FlagValues): Promise
     ...corpus.filter,
     exclude: [...(corpus.filter?.exclude ?? []), ...heldOut],
   };
-  const report = await inFlagTerms(cleanCorpus({ ...corpus, filter }, options));
+  const report = await runJob(cleanCorpus({ ...corpus, filter }, options));
   if (options.json) return console.log(JSON.stringify(report));
 
   const { read, kept, dropped, limits } = report;
@@ -40,7 +41,7 @@ export async function cleanCommand(paths: string[], values: FlagValues): Promise
     ...(rows.length > 0
       ? [`Dropped${options.dropped ? `, and listed in ${options.dropped}` : ''}`, ...aligned(rows, 2)]
       : []),
-    ...(filter.standard && !corpus.languages ? [NO_SCRIPT_CHECK] : []),
+    ...(filter.standard && limits.minScript === false ? [NO_SCRIPT_CHECK] : []),
   ];
   console.log(lines.join('\n'));
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { HonyakuError } from '@honyaku/common';
 import { downloadCorpus, publicCorpora, type DownloadOptions, type PublicCorpus } from '@honyaku/corpus';
-import { inFlagTerms } from './options.js';
+import { runJob } from './run-job.js';
 
 const terms = ({ credit, licence, repository }: PublicCorpus) =>
   `  by ${credit}; licence: ${licence}; https://github.com/${repository}`;
@@ -23,7 +23,7 @@ export async function getCommand(names: string[], options: Partial<DownloadOptio
   if (!out) throw new HonyakuError('option', 'No folder is named for the corpora; give --out, or set HONYAKU_DATA.');
   const onFile = (path: string, fetched: boolean) => console.error(`${fetched ? 'Fetched' : 'Already have'} ${path}`);
   for (const corpus of corpora) {
-    await inFlagTerms(downloadCorpus(corpus, { ...options, out, onFile }));
+    await runJob(downloadCorpus(corpus, { ...options, out, onFile }));
     console.log(`${corpus.name} is in ${join(out, corpus.name)}\n${terms(corpus)}`);
   }
 }

@@ -1,4 +1,4 @@
-import { HonyakuError, isHonyakuError } from '@honyaku/common';
+import { HonyakuError } from '@honyaku/common';
 import { corpusSchema, languagesOfNames, type Corpus } from '@honyaku/corpus';
 import { z } from 'zod';
 import type { Flag, FlagValues } from '../../cli/flags.js';
@@ -43,16 +43,4 @@ export function readOptions<Schema extends z.ZodType>(
   const corpus = applySettings(given.corpus as Tree, set);
   const describe = (key: string) => flagFor(flags, key) ?? `--set ${key.replace(/^corpus\.?/, '')}`.trim();
   return checked(schema, { ...given, corpus }, describe);
-}
-
-/** Where the library's cure names an option, as in `"dropShared"`, names the flag. */
-export async function inFlagTerms<Result>(work: Promise<Result>): Promise<Result> {
-  try {
-    return await work;
-  } catch (error) {
-    if (!isHonyakuError(error)) throw error;
-    const option = /(?:the |its |a |another )?"(columns|separator|encoding|overwrite|dropShared|mirror)"(?=[^;]*$)/g;
-    const message = error.message.replace(option, (_, name: string) => `--${name.replace('Shared', '-shared')}`);
-    throw new HonyakuError(error.code, message, { cause: error });
-  }
 }

@@ -2,7 +2,8 @@ import { splitCorpus } from '@honyaku/corpus';
 import { z } from 'zod';
 import { splitFlags } from '../../cli/data.js';
 import type { FlagValues } from '../../cli/flags.js';
-import { commonFields, inFlagTerms, readOptions } from './options.js';
+import { commonFields, readOptions } from './options.js';
+import { runJob } from './run-job.js';
 import { aligned, count, pairs } from './wording.js';
 
 const schema = z.strictObject({
@@ -18,7 +19,7 @@ const schema = z.strictObject({
 
 export async function splitCommand(paths: string[], values: FlagValues): Promise<void> {
   const { corpus, json, ...options } = await readOptions(schema, splitFlags, paths, values);
-  const report = await inFlagTerms(splitCorpus(corpus, options));
+  const report = await runJob(splitCorpus(corpus, options));
   if (json) return console.log(JSON.stringify(report));
   const rows = report.parts.map((part) => [part.name, count(part.pairs), part.files.join(', ')]);
   console.log(['Pairs written', ...aligned(rows, 1)].join('\n'));
