@@ -54,8 +54,9 @@ export function chooseSize(
 /** A run with no limit in steps or epochs ends where more of the same data stops helping. */
 function stepLimit({ maxSteps, maxEpochs, maxMinutes }: Training, stepsPerEpoch: number, fineTuning: boolean): number {
   if (maxSteps ?? maxEpochs) return Math.min(maxSteps ?? Infinity, Math.ceil((maxEpochs ?? Infinity) * stepsPerEpoch));
+  // Time to spare is no reason to go on here: further epochs only make the model forget.
+  if (fineTuning) return clamp(Math.ceil(5 * stepsPerEpoch), 50, 20_000);
   if (maxMinutes) return Math.max(Math.ceil(100 * stepsPerEpoch), 2000);
-  if (fineTuning) return clamp(Math.ceil(10 * stepsPerEpoch), 100, 20_000);
   return clamp(Math.ceil(30 * stepsPerEpoch), 1000, 100_000);
 }
 
@@ -65,26 +66,43 @@ function dropoutFor(epochs: number): number {
 }
 
 /** Wider models and longer runs want lower rates. */
-function rateFor(optimizer: Training['optimizer'], width: number, steps: number): number {
+function rateFor(optimizer: Plan['optimizer'], width: number, steps: number): number {
   const byWidth = Math.min(1, presets.tiny.width / width) ** 0.75;
   return (optimizer === 'muon' ? 0.012 : 0.004) * byWidth * (500 / clamp(steps, 500, 20_000)) ** 0.3;
 }
 
+/** Twice this learns a little more and forgets much more. A wide pretrained model gets the usual rate, under 1e-4. */
+function fineTuningRate(optimizer: Plan['optimizer'], width: number): number {
+  return (optimizer === 'muon' ? 0.0008 : 0.0005) * Math.min(1, presets.tiny.width / width) ** 1.5;
+}
+
+/** A few thousand pairs want many small steps, and on those Muon costs more and gains nothing. */
+const FINE_TUNING = { optimizer: 'adamw', batchTokens: 1024, accumulate: 1 } as const;
+const FINE_TUNING_DROPOUT = 0.1;
+
 export function choosePlan({ training, from }: Settings, network: Network, corpus: EncodedCorpus, cores: number): Plan {
   const { width } = network.shape;
-  const { batchTokens = BATCH_TOKENS, accumulate = width >= presets.base.width ? 4 : 1 } = training;
+  const fineTuning = from !== undefined;
+  const fromScratch = {
+    optimizer: 'muon',
+    batchTokens: BATCH_TOKENS,
+    accumulate: width >= presets.base.width ? 4 : 1,
+  } as const;
+  const usual = fineTuning ? FINE_TUNING : fromScratch;
+  const { optimizer = usual.optimizer, batchTokens = usual.batchTokens, accumulate = usual.accumulate } = training;
   const stepsPerEpoch = batchesInEpoch(corpus, { batchTokens, seed: training.seed }) / accumulate;
-  const maxSteps = stepLimit(training, stepsPerEpoch, from !== undefined);
+  const maxSteps = stepLimit(training, stepsPerEpoch, fineTuning);
   const epochsInTime =
     tokensInTime(countParameters(network.parameters), cores, training.maxMinutes) / corpus.summary.targetTokens;
   const steps = Math.min(maxSteps, epochsInTime * stepsPerEpoch);
-  const rate = rateFor(training.optimizer, width, steps);
+  const rate = fineTuning ? fineTuningRate(optimizer, width) : rateFor(optimizer, width, steps);
   return {
     ...training,
     maxSteps,
+    optimizer,
     batchTokens,
     accumulate,
-    learningRate: training.learningRate ?? Number((from === undefined ? rate : rate / 5).toPrecision(2)),
-    dropout: training.dropout ?? dropoutFor(steps / stepsPerEpoch),
+    learningRate: training.learningRate ?? Number(rate.toPrecision(2)),
+    dropout: training.dropout ?? (fineTuning ? FINE_TUNING_DROPOUT : dropoutFor(steps / stepsPerEpoch)),
   };
 }

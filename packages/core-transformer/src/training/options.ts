@@ -21,7 +21,7 @@ const training = z.strictObject({
   accumulate: count.max(1024).optional(),
   /** A pair with more tokens than this on either side is left out, and counted in a notice. */
   maxLength: count.max(MAX_POSITIONS - 24).default(256),
-  optimizer: z.enum(['muon', 'adamw']).default('muon'),
+  optimizer: z.enum(['muon', 'adamw']).optional(),
   learningRate: z.number().positive().optional(),
   warmupSteps: z.int().min(0).optional(),
   decay: z.enum(['linear', 'inverse-sqrt', 'none']).default('linear'),
@@ -80,6 +80,7 @@ export const planSchema = training.required({
   maxSteps: true,
   batchTokens: true,
   accumulate: true,
+  optimizer: true,
   learningRate: true,
   dropout: true,
 });
