@@ -69,7 +69,8 @@ export async function saveModel(folder: string, model: Model): Promise<void> {
   await saveWeights(folder, model.network, model.weights);
 }
 
-const readText = async (folder: string, name: string) => (await readInside(folder, name, SIZE_LIMITS.text)).toString();
+const readText = async (folder: string, name: string) =>
+  new TextDecoder().decode(await readInside(folder, name, SIZE_LIMITS.text));
 
 async function loadTokenizer(folder: string, name: string): Promise<Tokenizer> {
   const json = await readText(folder, name);
