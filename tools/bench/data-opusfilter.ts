@@ -43,7 +43,7 @@ function runOpusFilter({ source, target }: ParallelFiles, filters: object[], job
   return timedRun(['sh', '-c', '"$0" --overwrite "$1" 2>"$1.log"', opusfilter, config]);
 }
 
-/** Whole commands, from start to exit. OpusFilter gets the faster of one process and two. */
+/** Whole commands, from start to exit. OpusFilter gets the better of one process and two. */
 export const againstOpusFilter: Benchmark = async function* (filter, scratch) {
   for (const { name, records, flags, filters } of cases) {
     for (const size of SIZES) {
@@ -63,9 +63,8 @@ export const againstOpusFilter: Benchmark = async function* (filter, scratch) {
         '--out',
         ...out,
       );
-      const [theirs] = [1, 2]
-        .map((jobs) => runOpusFilter(files, filters, jobs, folder))
-        .sort((a, b) => a.seconds - b.seconds);
+      const theirs = [1, 2].map((jobs) => runOpusFilter(files, filters, jobs, folder));
+      const best = (figure: 'seconds' | 'cpuSeconds' | 'megabytes') => Math.min(...theirs.map((run) => run[figure]));
       for (const side of ['source', 'target']) {
         const [a, b] = ['ours', 'theirs'].map((who) => readFileSync(join(folder, `${who}.${side}`)));
         if (!a.equals(b)) throw new Error(`${title}: the two keep different pairs.`);
@@ -73,11 +72,13 @@ export const againstOpusFilter: Benchmark = async function* (filter, scratch) {
       yield {
         case: title,
         peer: 'OpusFilter 3.3.1',
-        ratio: theirs.seconds / ours.seconds,
+        ratio: best('seconds') / ours.seconds,
         seconds: ours.seconds,
+        'CPU seconds': ours.cpuSeconds,
         'peak MB': ours.megabytes,
-        'peer seconds': theirs.seconds,
-        'peer MB': theirs.megabytes,
+        'peer seconds': best('seconds'),
+        'peer CPU seconds': best('cpuSeconds'),
+        'peer MB': best('megabytes'),
         'both drop': size - (JSON.parse(ours.output) as { kept: number }).kept,
       };
     }

@@ -10,17 +10,18 @@ import { isChosen, type Benchmark } from './table.js';
 
 const library = pathToFileURL(join(repository, 'packages/corpus/dist/index.js'));
 
-/** Streams a corpus through the built library, in a process of its own. Starting that is not timed. */
+/** Streams a corpus through the built library, in a process of its own. Starting that is left out of the CPU time. */
 function read(corpus: Corpus, size: number): Run {
   const script = `
     import { streamCorpus } from ${JSON.stringify(library)};
-    let [start, pairs] = [performance.now(), 0];
+    let [start, pairs] = [process.cpuUsage(), 0];
     for await (const record of streamCorpus(${JSON.stringify(corpus)}, 'ja-en')) pairs++;
-    console.log(JSON.stringify({ pairs, seconds: (performance.now() - start) / 1000 }));`;
+    const { user, system } = process.cpuUsage(start);
+    console.log(pairs, (user + system) / 1e6);`;
   const run = timedRun([process.execPath, '--input-type=module', '--eval', script]);
-  const { pairs, seconds } = JSON.parse(run.output) as { pairs: number; seconds: number };
+  const [pairs, cpuSeconds] = run.output.split(' ').map(Number);
   if (pairs !== size) throw new Error(`Read ${pairs} of ${size} pairs.`);
-  return { ...run, seconds };
+  return { ...run, cpuSeconds };
 }
 
 const command = (name: string, format: string, flags: (folder: string) => string[]) => ({
@@ -48,11 +49,12 @@ export const benchmark: Benchmark = async function* (filter, scratch) {
     });
     yield {
       case: name,
-      peer: 'ten times its time for 90,000 pairs',
-      ratio: (10 * small.seconds) / large.seconds,
+      peer: 'ten times its CPU time for 90,000 pairs',
+      ratio: (10 * small.cpuSeconds) / large.cpuSeconds,
       seconds: large.seconds,
+      'CPU seconds': large.cpuSeconds,
       'peak MB': large.megabytes,
-      'seconds for 90,000': small.seconds,
+      'CPU seconds for 90,000': small.cpuSeconds,
       'MB for 90,000': small.megabytes,
     };
   }
