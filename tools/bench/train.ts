@@ -1,12 +1,7 @@
-import { spawn } from 'node:child_process';
-import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { writeSafetensors } from '../../packages/core-transformer/src/storage/safetensors.js';
-import { python, repository, torchEnvironment } from '../test-support.js';
 import { corpora } from './corpora.js';
 import { isChosen, median, type Benchmark } from './table.js';
-import { prepareCase, RATE, stepOptions, targetTokens, timedSteps } from './train-case.js';
+import { torchSteps } from './torch-steps.js';
+import { prepareCase, stepOptions, targetTokens, timedSteps } from './train-case.js';
 
 const WARM_UP = 3;
 const ROUNDS = 5;
@@ -17,41 +12,20 @@ const cases = [
   { corpus: 'kyoto', preset: 'small', vocabulary: 8000, stepsInRound: 4 },
 ] as const;
 
-function startPeer(job: object) {
-  const script = join(repository, 'tools/peers/torch_train.py');
-  const child = spawn(python, [script], { env: torchEnvironment, stdio: ['pipe', 'pipe', 'inherit'] });
-  const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
-  child.stdin.write(`${JSON.stringify(job)}\n`);
-  const time = async (indices: number[]) => {
-    child.stdin.write(`${JSON.stringify(indices)}\n`);
-    return Number((await answers.next()).value);
-  };
-  return { time, dispose: () => child.stdin.end() };
-}
-
 async function measure({ corpus, preset, vocabulary, stepsInRound }: (typeof cases)[number], folder: string) {
   const prepared = prepareCase(await corpora[corpus](), preset, vocabulary, WARM_UP + ROUNDS * stepsInRound);
-  const { network, batches } = prepared;
-  const weights = join(folder, 'weights.safetensors');
-  await writeSafetensors(weights, prepared.weights);
-  const asLists = batches.map((batch) =>
-    batch.map(({ sequences }) => ({ source: Array.from(sequences.source), target: Array.from(sequences.target) })),
-  );
-  const job = { ...stepOptions, rate: RATE, weights, shape: network.shape, threads: availableParallelism() };
-  const peer = startPeer({ ...job, batches: asLists });
+  const { batches } = prepared;
+  const peer = await torchSteps(prepared, stepOptions, folder);
   const ours = await timedSteps(prepared, stepOptions);
   const round = async (start: number, count: number) => {
     const taken = batches.slice(start, start + count);
     const tokens = targetTokens(taken);
-    return {
-      ours: tokens / (await ours.time(taken)),
-      peer: tokens / (await peer.time(taken.map((_, i) => start + i))),
-    };
+    return { ours: tokens / (await ours.time(taken)), peer: tokens / (await peer.time(taken)) };
   };
   await round(0, WARM_UP);
   const rounds = [];
   for (let index = 0; index < ROUNDS; index++) rounds.push(await round(WARM_UP + index * stepsInRound, stepsInRound));
-  peer.dispose();
+  await peer.dispose();
   await ours.dispose();
   return {
     ratio: median(rounds.map(({ ours, peer }) => ours / peer)),

@@ -23,14 +23,14 @@ def make_batch(pairs):
 
 
 class Transformer:
-    def __init__(self, weights_path, shape, dropout=0.0):
-        self.weights = {name: tensor.clone().requires_grad_() for name, tensor in load_file(weights_path).items()}
+    def __init__(self, weights_path, shape, dropout=0.0, device="cpu"):
+        self.weights = {name: tensor.clone().requires_grad_() for name, tensor in load_file(weights_path, device).items()}
         self.shape, self.dropout = shape, dropout
         width = shape["width"]
         angles = torch.arange(1024, dtype=torch.float64)[:, None] / 10000 ** (torch.arange(0, width, 2).double() / width)
         waves = [angles.sin(), angles.cos()]
         joined = torch.cat(waves, 1) if shape["positions"] == "halves" else torch.stack(waves, 2).flatten(1)
-        self.positions = joined.float()
+        self.positions = joined.float().to(device)
 
     def table(self, side):
         return "embedding" if "embedding.weight" in self.weights else f"{side}.embedding"
@@ -85,10 +85,23 @@ class Transformer:
         ]
         return torch.optim.AdamW(groups, lr=rate, betas=(0.9, 0.98), fused=True)
 
+    def optimizers(self, job):
+        if job["optimizer"] == "adamw":
+            return [self.adamw(job["rate"], job["weightDecay"])]
+        matrices = [name for name, weight in self.weights.items() if weight.dim() == 2 and "embedding" not in name]
+        options = {"lr": job["rate"], "weight_decay": job["weightDecay"], "adjust_lr_fn": "match_rms_adamw"}
+        options |= {"momentum": job["muon"]["momentum"], "ns_steps": job["muon"]["rounds"]}
+        others = [name for name in self.weights if name not in matrices]
+        muon = torch.optim.Muon([self.weights[name] for name in matrices], **options)
+        return [muon, self.adamw(job["rate"], job["weightDecay"], others)]
+
     def step(self, batch, optimizers, smoothing, clip):
         for optimizer in optimizers:
             optimizer.zero_grad()
-        self.loss(batch, smoothing).backward()
+        # A card that has bfloat16 is fastest with it.
+        with torch.autocast("cuda", torch.bfloat16, enabled=batch[0].is_cuda and torch.cuda.is_bf16_supported(False)):
+            loss = self.loss(batch, smoothing)
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(self.weights.values(), clip, foreach=True)
         for optimizer in optimizers:
             optimizer.step()

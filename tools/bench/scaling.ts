@@ -1,0 +1,85 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { TrainingEvent } from '@honyaku/core-transformer';
+import { canMakeHosts, twoHosts, twoRanks } from '../mpi.js';
+import { honyakuBin, repository } from '../test-support.js';
+import { tanakaFiles } from './corpora.js';
+import { isChosen, median, type Benchmark } from './table.js';
+
+const WARM_UP = 3;
+const ROUNDS = 2;
+const cases = [
+  { preset: 'tiny', steps: 25, parameters: 1.9e6 },
+  { preset: 'small', steps: 11, parameters: 6.6e6 },
+];
+const BASE_PARAMETERS = 60e6;
+
+function launch(launcher: string[], args: string[]): string {
+  const [program, ...rest] = [...launcher, process.execPath, ...args];
+  return execFileSync(program, rest, { cwd: repository, encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] });
+}
+
+/** Of `honyaku train`, with one thread in each process and two batches in each step. */
+function tokensPerSecond(launcher: string[], { preset, steps }: (typeof cases)[number], out: string): number {
+  const { source, target } = tanakaFiles('train', '.gz');
+  const [flags, settings] = [
+    { source, target, out, preset, 'max-steps': steps, threads: 1, device: 'cpu', cache: join(out, '../cache') },
+    ['training.accumulate=2', 'training.dropout=0.1', 'training.average=1'],
+  ];
+  const args = [
+    ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`),
+    ...settings.map((each) => `--set=${each}`),
+  ];
+  launch(launcher, [
+    honyakuBin,
+    'train',
+    ...args,
+    '--dev-source',
+    join(out, '../dev'),
+    '--dev-target',
+    join(out, '../dev'),
+  ]);
+  const events = readFileSync(join(out, 'metrics.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line) as TrainingEvent);
+  const [first, ...timed] = events.filter((event) => event.type === 'step').slice(WARM_UP - 1);
+  return timed.reduce((total, { tokens }) => total + tokens, 0) / (timed.at(-1)!.seconds - first.seconds);
+}
+
+const allReduceMs = (launcher: string[], ...sizes: number[]) =>
+  JSON.parse(launch(launcher, ['--import', 'tsx', 'tools/bench/scaling-rank.ts', ...sizes.map(String)])) as number[];
+
+/** Two ranks of one thread beside one process of one thread, on the same steps. The ratio is the speed-up. */
+export const benchmark: Benchmark = async function* (filter, folder) {
+  // Validation is not what is timed, so it gets one line.
+  await writeFile(join(folder, 'dev'), 'a\n');
+  const hosts = canMakeHosts() ? twoHosts(folder) : undefined;
+  try {
+    for (const [link, launcher] of Object.entries({
+      'shared memory': twoRanks,
+      ...(hosts && { TCP: hosts.command }),
+    })) {
+      for (const each of cases.filter(({ preset }) => isChosen(`${preset}, ${link}`, filter))) {
+        const rounds = Array.from({ length: ROUNDS }, (_, round) =>
+          [[], launcher].map((how, side) =>
+            tokensPerSecond(how, each, join(folder, `${link} ${each.preset} ${round} ${side}`)),
+          ),
+        );
+        const [one, two] = [0, 1].map((side) => median(rounds.map((round) => round[side])));
+        const [own, base] = allReduceMs(launcher, each.parameters, BASE_PARAMETERS);
+        const figures = {
+          'one process, tokens/s': one,
+          'two ranks': two,
+          'all-reduce, ms': own,
+          'of 60M gradients, ms': base,
+        };
+        yield { case: `${each.preset}, ${link}`, peer: 'one process', ratio: two / one, ...figures };
+      }
+    }
+  } finally {
+    hosts?.remove();
+  }
+};
