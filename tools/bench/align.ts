@@ -43,7 +43,7 @@ const columns = (owner: string, { seconds, megabytes }: Cost, quality: Record<st
     Object.entries({ s: seconds, MB: megabytes, ...quality }).map(([name, value]) => [`${owner} ${name}`, value]),
   );
 
-async function* compare(name: string, pairs: WordPair[], judges: Judge[], peers: string[], folder: string) {
+function* compare(name: string, pairs: WordPair[], judges: Judge[], peers: string[], folder: string) {
   const judged = judges.flatMap((judge) => judge.pairs);
   const records = spaced([...judged, ...pairs]);
   const text = join(folder, 'text');

@@ -19,7 +19,7 @@ describe('honyaku align', () => {
   });
 
   it('gives the same links for those words with spaces, a BOM, CRLF and a blank line', () => {
-    write('spaced.ja', `\uFEFF\r\n${rows.map((row) => `${row.source.join('  ')}\r\n`).join('')}`);
+    write('spaced.ja', `\uFEFF\r\n${rows.map((row) => `${row.source.join('\u00a0 ')}\r\n`).join('')}`);
     const result = expectSuccess(honyaku(['align', 'spaced.ja', write('spaced.en', `\n${linesOf('target')}`)]));
     expect(linesIn(result.stdout).map((line) => parsePharaoh(line))).toEqual([[], ...rows.map((row) => row.links)]);
     expect(result.stderr).toBe('');

@@ -3,12 +3,9 @@ import type { Splitting } from '../cli/align.js';
 
 const SAMPLE_LINES = 1000;
 
-const atSpaces = (line: string): string[] => line.match(/[^ \t\r]+/g) ?? [];
+const atSpaces = (line: string): string[] => line.match(/\S+/g) ?? [];
 
-const asJapanese = (line: string) =>
-  loadSegmenterSync()
-    .split(line)
-    .filter((word) => word.trim() !== '');
+const asJapanese = (line: string) => atSpaces(loadSegmenterSync().split(line).join(' '));
 
 /** Text that another tool has split keeps its words, though MeCab would find a few more. */
 function isUnspacedJapanese(lines: string[]): boolean {
