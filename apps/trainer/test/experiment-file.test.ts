@@ -6,7 +6,12 @@ import { makePlan } from '../src/experiment/work/plan.js';
 import { inFolder, linesOf, records, write } from './support.js';
 
 const files = { source: 'train.ja', target: 'train.en' };
-const common = { data: { train: files }, tests: { news: files }, training: { maxSteps: 100, dropout: 0.1 } };
+const common = {
+  device: 'cpu',
+  data: { train: files },
+  tests: { news: files },
+  training: { maxSteps: 100, dropout: 0.1 },
+};
 const read = (changes) =>
   readExperiment(inFolder(write('file.yaml', stringify({ ...common, ...changes }))), inFolder('out'));
 const workOf = async (changes) => (await makePlan(await read(changes))).steps.map(({ label }) => label);
@@ -39,6 +44,12 @@ test('a grid has a row for each combination, tested against the same point of an
     ['b (dropout=0.3, beam=1)', 'a (dropout=0.3, beam=1)', 0.3, 1],
     ['b (dropout=0.3, beam=4)', 'a (dropout=0.3, beam=4)', 0.3, 4],
   ]);
+});
+
+test("a branch takes its parent's settings, less those that the parent's model fixes", async () => {
+  const parent = { name: 'a', model: { width: 8 }, preparation: { source: ['nfkc'] }, training: { clip: 2 } };
+  const [, { settings }] = (await read({ variants: [parent, { name: 'b', branch: 'a' }] })).rows;
+  expect([settings.model, settings.preparation, settings.training.clip]).toEqual([{}, {}, 2]);
 });
 
 test('a path may start with a variable, which is taken from the working folder', async () => {

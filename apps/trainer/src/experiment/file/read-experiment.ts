@@ -40,7 +40,12 @@ export async function readExperiment(file: string, out?: string): Promise<Experi
   const parsed = parseOptions(fileSchema, expanded, (key) => (key ? `${file}: ${key}` : file));
 
   const rows: Row[] = [];
-  const surroundings = { folder, given: pick(tree, settingsFields), tests: Object.keys(parsed.tests), earlier: rows };
+  const surroundings = {
+    folder,
+    given: pick(tree, Object.keys(settingsFields)),
+    tests: Object.keys(parsed.tests),
+    earlier: rows,
+  };
   for (const [index, given] of parsed.variants.entries()) {
     const variant = parseOptions(variantSchema, given, (key) => `${file}: variant ${index + 1}: ${key}`);
     await within(placeOfRow(file, variant.name), () => {

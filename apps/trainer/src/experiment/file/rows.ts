@@ -40,6 +40,9 @@ export interface Surroundings {
   earlier: Row[];
 }
 
+/** The settings that a branch takes from its parent's model. */
+const FIXED_BY_PARENT = ['from', 'model', 'vocabulary', 'preparation'];
+
 export const mistake = (message: string) => new HonyakuError('option', message);
 export const listed = (names: string[]) => names.map((name) => `"${name}"`).join(', ') || 'none';
 
@@ -50,10 +53,9 @@ function earlierModel(key: string, name: string, earlier: Row[]): ModelRow {
   throw mistake(`${key}: no model above it is named "${name}"; those above are: ${listed(models.map((m) => m.name))}.`);
 }
 
-function checkBranch({ seeds, from, model, vocabulary }: Settings, { row, step }: NonNullable<ModelRow['branch']>) {
-  if (from !== undefined || Object.keys({ ...model, ...vocabulary }).length > 0) {
-    throw mistake(`a branch keeps the model of "${row.name}"; leave out "from", "model" and "vocabulary".`);
-  }
+function checkBranch(given: Tree, { seeds }: Settings, { row, step }: NonNullable<ModelRow['branch']>) {
+  const fixed = FIXED_BY_PARENT.find((key) => key in given);
+  if (fixed) throw mistake(`a branch keeps the model of "${row.name}"; leave out "${fixed}".`);
   const extra = seeds.find((seed) => !row.settings.seeds.includes(seed));
   if (extra !== undefined) throw mistake(`seeds: "${row.name}" has no seed ${extra} to branch from; add it there.`);
   const { maxSteps = 0, maxEpochs, maxMinutes } = row.settings.training;
@@ -82,10 +84,10 @@ function modelRows(variant: Variant, { folder, given: common, tests, earlier }: 
   const like = variant.like === undefined ? undefined : earlierModel('like', variant.like, earlier);
   const parent = variant.branch && earlierModel('branch', variant.branch.from, earlier);
   const branch = parent ? { row: parent, step: variant.branch?.step } : like?.branch;
-  const start = parent ? omit(parent.given, { from: 0, model: 0, vocabulary: 0 }) : (like?.given ?? common);
-  return gridPoints(merge(start, omit(variant, variantFields)), variant.grid).map(({ suffix, given }) => {
+  const start = parent ? omit(parent.given, FIXED_BY_PARENT) : (like?.given ?? common);
+  return gridPoints(merge(start, omit(variant, Object.keys(variantFields))), variant.grid).map(({ suffix, given }) => {
     const settings = settingsOf(variant.name, given, folder);
-    if (branch) checkBranch(settings, branch);
+    if (branch) checkBranch(given, settings, branch);
     const own = { tests: variant.tests ?? (like ?? parent)?.tests ?? tests, against: variant.against };
     return { name: variant.name + suffix, suffix, ...own, given, settings, search: given.decoding ?? {}, branch };
   });

@@ -46,7 +46,7 @@ export function describeTest(name: string, file: ExperimentFile, folder: string)
   const test = file.tests[name];
   const { languages = file.languages, tokenize = file.scoring.tokenize, lowercase = file.scoring.lowercase } = test;
   const corpus = rebaseCorpus(
-    parseOptions(corpusSchema, omit(test, testFields), (key) => key || 'its keys'),
+    parseOptions(corpusSchema, omit(test, Object.keys(testFields)), (key) => key || 'its keys'),
     folder,
   );
   const referenceFiles = test.references.map((path) => rebase(path, folder));

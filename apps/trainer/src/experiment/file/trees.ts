@@ -2,11 +2,11 @@ import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { isTree, type Tree } from '../../config/from-flags.js';
 
-export const pick = (tree: Tree, fields: object): Tree =>
-  Object.fromEntries(Object.entries(tree).filter(([key]) => Object.hasOwn(fields, key)));
+export const pick = (tree: Tree, keys: string[]): Tree =>
+  Object.fromEntries(Object.entries(tree).filter(([key]) => keys.includes(key)));
 
-export const omit = (tree: Tree, fields: object): Tree =>
-  Object.fromEntries(Object.entries(tree).filter(([key]) => !Object.hasOwn(fields, key)));
+export const omit = (tree: Tree, keys: string[]): Tree =>
+  Object.fromEntries(Object.entries(tree).filter(([key]) => !keys.includes(key)));
 
 /** Lays changes over settings, key by key. `null` removes a key. A list replaces a list, and a corpus a corpus. */
 export function merge(base: Tree, changes: Tree, isData = false): Tree {
@@ -28,4 +28,4 @@ export function withoutDefaults(tree: Tree, defaults: Tree): Tree {
 
 /** Stands for all in a file that bears on its figures, so that results can be matched with it. */
 export const settingsHashOf = (file: Tree) =>
-  hash('sha256', JSON.stringify(omit(file, { title: 0, description: 0, out: 0, store: 0 })));
+  hash('sha256', JSON.stringify(omit(file, ['title', 'description', 'out', 'store'])));

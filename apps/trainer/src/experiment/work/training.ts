@@ -35,7 +35,10 @@ export class Training {
     readonly parent?: { training: Training; model: Step<Trained> },
   ) {
     this.label = `"${row.name}", seed ${seed}`;
-    const options = { ...pick(row.settings, trainingSchema.shape), training: { ...row.settings.training, seed } };
+    const options = {
+      ...pick(row.settings, Object.keys(trainingSchema.shape)),
+      training: { ...row.settings.training, seed },
+    };
     // So that neither writing out a default, nor a release with a new option, makes it another training.
     this.options = withoutDefaults(options, DEFAULTS);
     this.step = steps.add({
