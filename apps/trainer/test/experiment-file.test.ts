@@ -62,7 +62,7 @@ test('rows share whatever is the same, however it is written', async () => {
   write('copy.ja', `\uFEFF${linesOf('source').replaceAll('\n', '\r\n')}`);
   const variants = [
     { name: 'a' },
-    { name: 'defaults', training: { optimizer: 'muon', checkpointSeconds: 5 }, decoding: { beam: 5 }, threads: 1 },
+    { name: 'defaults', training: { decay: 'linear', checkpointSeconds: 5 }, decoding: { beam: 5 }, threads: 1 },
     { name: 'copy', data: { train: { ...files, source: 'copy.ja' } } },
     { name: 'greedy', decoding: { beam: 1 } },
     { name: 'branch', branch: { from: 'a', step: 50 }, grid: { 'training.clip': [1, 2] } },
