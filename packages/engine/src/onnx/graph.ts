@@ -5,6 +5,7 @@ import type { Trace } from './trace.js';
 export type Attributes = Record<string, number | number[] | string | { float: number } | { subgraph: Trace }>;
 
 export interface GraphNode {
+  /** After its domain and a dot, if it is not in ONNX's own. */
   op: string;
   inputs: string[];
   outputs: string[];
@@ -12,12 +13,12 @@ export interface GraphNode {
 }
 
 export interface GraphConstant {
-  data: Float32Array | Int32Array | BigInt64Array;
+  data: Float32Array | Uint8Array | Int8Array | Int32Array | BigInt64Array;
   shape: number[];
 }
 
 /** Element types, as `Cast` takes them. */
-export const ElementType = { float32: 1, int32: 6, int64: 7, bool: 9 } as const;
+export const ElementType = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7, bool: 9 } as const;
 
 /** Constants up to this size are compared by value, so that equal ones are stored once. */
 const SMALL_CONSTANT = 16;

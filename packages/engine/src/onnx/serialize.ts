@@ -1,7 +1,7 @@
 import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
 import { AttributeProto_AttributeType as AttributeType, ModelProtoSchema, type GraphProtoSchema } from 'onnx-buf';
 import type { HostTensors } from '../host-tensor.js';
-import { ElementType, type Attributes, type GraphConstant } from './graph.js';
+import { ElementType, type Attributes, type GraphConstant, type GraphNode } from './graph.js';
 import { OUTPUT_PREFIX } from './session.js';
 import { trace, type TensorFunction, type Trace } from './trace.js';
 
@@ -17,7 +17,7 @@ function attribute(name: string, value: Attributes[string]) {
 }
 
 function initializer(name: string, { data, shape }: GraphConstant) {
-  const type = data instanceof Float32Array ? 'float32' : data instanceof Int32Array ? 'int32' : 'int64';
+  const type = data[Symbol.toStringTag].replace(/^Big|Array$/g, '').toLowerCase() as keyof typeof ElementType;
   const rawData = new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
   return { name, dataType: ElementType[type], dims: shape.map(BigInt), rawData };
 }
@@ -46,6 +46,8 @@ function withOutputs({ outputs, nodes }: Trace): Trace['nodes'] {
   return [...nodes, ...copies].map((node) => ({ ...node, inputs: rename(node.inputs), outputs: rename(node.outputs) }));
 }
 
+const domainOf = ({ op }: GraphNode) => op.split('.').slice(0, -1).join('.');
+
 function graphOf(recorded: Trace): MessageInitShape<typeof GraphProtoSchema> {
   const { inputs, outputs, constants } = recorded;
   return {
@@ -55,7 +57,8 @@ function graphOf(recorded: Trace): MessageInitShape<typeof GraphProtoSchema> {
     initializer: [...constants].map(([name, value]) => initializer(name, value)),
     node: withOutputs(recorded).map((node) => ({
       name: node.outputs[0],
-      opType: node.op,
+      domain: domainOf(node) || undefined,
+      opType: node.op.split('.').at(-1),
       input: node.inputs,
       output: node.outputs,
       attribute: Object.entries<Attributes[string]>(node.attributes).map(([name, value]) => attribute(name, value)),
@@ -67,7 +70,10 @@ export function serialize(recorded: Trace): Uint8Array {
   const model = create(ModelProtoSchema, {
     irVersion: IR_VERSION,
     producerName: 'honyaku',
-    opsetImport: [{ domain: '', version: OPSET }],
+    opsetImport: [...new Set(['', ...recorded.nodes.map(domainOf)])].map((domain) => ({
+      domain,
+      version: domain ? 1n : OPSET,
+    })),
     graph: graphOf(recorded),
   });
   return toBinary(ModelProtoSchema, model);

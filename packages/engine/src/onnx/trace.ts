@@ -43,10 +43,15 @@ function prune({ inputs, outputs, nodes, constants }: Trace): Trace {
     if (isNeeded) for (const name of node.inputs) needed.add(name);
     return isNeeded;
   });
+  // Only a backward pass reads a layer norm's other outputs, and they double its cost on a few rows.
+  const withoutStatistics = (node: GraphNode) =>
+    node.op === 'LayerNormalization' && !node.outputs.slice(1).some((name) => needed.has(name))
+      ? { ...node, outputs: node.outputs.slice(0, 1) }
+      : node;
   return {
     inputs: Object.fromEntries(Object.entries(inputs).filter(([name]) => needed.has(name))),
     outputs,
-    nodes: kept.reverse(),
+    nodes: kept.reverse().map(withoutStatistics),
     constants: new Map([...constants].filter(([name]) => needed.has(name))),
   };
 }
