@@ -46,6 +46,32 @@ test('sampling follows its seed, and a cut translation is reported by line', () 
   expect(translate(input, '--max-length', '1').stderr).toMatch(/^honyaku: line 2: .*length limit/);
 });
 
+test('shards join into the whole, n-best lists too', () => {
+  const input = [
+    '--input',
+    write('five.ja', `${first}\n\n${second}\n${first}\n${second}`),
+    '--nbest',
+    '2',
+    '--format',
+    'text',
+  ];
+  const shards = ['1/2', '2/2'].map((shard) => translate('', ...input, '--shard', shard).stdout);
+  expect(shards.join('')).toBe(translate('', ...input).stdout);
+  expect(shards[1]).toMatch(/^2 \|\|\| /);
+  expect(translate('', ...input, '--shard', '1/9').stdout).toBe('');
+});
+
+test('an ensemble, in workers, with int8 and a shortlist', () => {
+  expectSuccess(honyaku(['shortlist', 'model', ...corpus]));
+  const input = `${first}\n\n${second}\n`;
+  expect(linesOut(input, 'model', '--int8', '--shortlist', '--workers', '2')).toEqual(linesOut(input));
+});
+
+test('a reader that leaves while workers are busy is no error', () => {
+  const script = `yes "${first}" | honyaku translate model --workers 2 | head -20 | wc -l; exit \${PIPESTATUS[1]}`;
+  expect(shell(script)).toMatchObject({ status: 0, stdout: '20\n', stderr: '' });
+});
+
 test('its output can be scored', () => {
   const { stdout } = expectSuccess(shell('honyaku translate model -i train.ja --beam 1 | honyaku score train.en -b'));
   expect(Number(stdout)).toBeGreaterThan(1);
@@ -60,6 +86,10 @@ test.each([
   ],
   [['model', '--beam', '0'], /--beam: too small/],
   [['model', '--beam', '2', '--sample'], /--beam: sampling has no beam/],
+  [['model', '--shard', '0/2'], /--shard: write it as i\/n/],
+  [['model', '--shard', '1/2'], /--shard must count the lines/],
+  [['model', '--min-length', '3', '--max-length', '2'], /--min-length: it is more than/],
+  [['model', '--workers', '2', '--eager'], /Workers run only compiled graphs/],
   [['model', '--format', 'xml'], /--format: invalid option/],
   [['model', '--direction', 'en-de'], /no direction "en-de"/],
 ])('%j gives one line', (args, message) => {

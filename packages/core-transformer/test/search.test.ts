@@ -4,16 +4,19 @@ import { expect, test } from 'vitest';
 import { BeamSearch, Sampling, search } from '../src/index.js';
 
 const [START, END, A, B, SPACE] = [0, 1, 2, 3, 4];
-const vocabulary = { size: 5, bosId: START, eosId: END, banned: [START], blank: new Set([SPACE]) };
+const vocabulary = { bosId: START, eosId: END, banned: new Set([START]), blank: new Set([SPACE]) };
 
 /** Searches a model given as each prefix's probabilities for [start, end, A, B, space]. */
-async function searchWith(next, strategy, rows, maxLength = 10) {
+async function searchWith(next, strategy, rows, maxLength = 10, minLength = 1) {
   let prefixes = [];
   const step = async ({ tokens, parents }) => {
     prefixes = [...tokens].map((token, row) => (token === START ? [] : [...prefixes[parents[row]], token]));
-    return Float32Array.from(prefixes.flatMap(next), Math.log);
+    return prefixes.map((prefix) => ({
+      tokens: [START, END, A, B, SPACE],
+      gains: Float32Array.from(next(prefix), Math.log),
+    }));
   };
-  await search({ step }, vocabulary, rows, [{ strategy, maxLength }]);
+  await search({ step }, vocabulary, rows, [{ strategy, minLength, maxLength }]);
   return strategy.finished.map(({ ids }) => ids);
 }
 
@@ -36,6 +39,10 @@ test.each([1, 2, 10])(
     }
   },
 );
+
+test('a translation is no shorter than asked', async () => {
+  expect(await searchWith(() => [0, 0.9, 0.06, 0.04, 0], new BeamSearch(1, END, 1), 1, 10, 3)).toEqual([[A, A, A]]);
+});
 
 test('a beam wide enough for every path finds the best, at any length penalty', async () => {
   const property = fc.asyncProperty(fc.integer(), fc.constantFrom(0, 0.6, 1), async (seed, penalty) => {

@@ -1,9 +1,9 @@
 import { corpusBleu } from '@honyaku/bleu';
 import { generateDialogues } from '@honyaku/corpus';
-import { beforeAll, describe, expect, test } from 'vitest';
-import { loadModel, ModelScorer, ModelTranslator } from '../src/index.js';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { learnShortlist, loadModel, ModelScorer, ModelTranslator } from '../src/index.js';
 import { splitLine } from '../src/search/long-lines.js';
-import { randomModel, run, small, tokenizer } from './support.js';
+import { newPath, randomModel, records, run, small, tokenizer } from './support.js';
 
 const unseen = generateDialogues({ dialogues: 12, seed: 3 });
 const sources = unseen.map(({ source }) => source);
@@ -20,6 +20,13 @@ beforeAll(async () => {
 test('a small model learns to translate sentences that it never saw', async () => {
   const outputs = (await translate(sources)).map(({ text }) => text);
   expect(corpusBleu(outputs, [unseen.map(({ target }) => target)]).score).toBeGreaterThan(40);
+});
+
+test('a shortlist keeps nearly every translation', async () => {
+  const shortlist = newPath();
+  expect(await learnShortlist(model, records, shortlist)).toBe(records.length);
+  const [whole, listed] = [await translate(sources), await translate(sources, { shortlist })];
+  expect(listed.filter(({ text }, i) => text === whole[i].text).length).toBeGreaterThan(0.95 * sources.length);
 });
 
 test.each([{ beam: 1 }, { beam: 4, nbest: 3 }, { sampling: { seed: 5 }, nbest: 2 }])(
@@ -90,6 +97,23 @@ describe('nothing is cut silently', () => {
     const partsFor = (sentences) =>
       splitLine('寒い。閉めて。', tokenizer, { usual: 50, longest: 50, sentences }).parts.length;
     expect([model.lengths.source.sentences, partsFor(1), partsFor(2)]).toEqual([1, 2, 1]);
+  });
+
+  test('a line that is split is not also encoded whole', () => {
+    const encode = vi.fn((text) => tokenizer.encode(text));
+    splitLine('寒い。閉めて。', { encode }, { usual: 50, longest: 50, sentences: 1 });
+    expect(encode.mock.calls.flat()).toEqual(['寒い。', '閉めて。']);
+  });
+
+  test("each part gets the line's language token, if the vocabulary has it", () => {
+    const partsWith = (piece) =>
+      splitLine(
+        '>>fra<< It is cold. Shut it.',
+        { encode: () => [7], piece: () => piece },
+        { usual: 50, longest: 50, sentences: 1 },
+      ).parts;
+    expect(partsWith('>>fra<<').map(({ text }) => text)).toEqual(['>>fra<< It is cold.', '>>fra<< Shut it.']);
+    expect(partsWith('>')[1].text).toBe('Shut it.');
   });
 
   test('a sentence with no end is split with a warning, and loses no text', async () => {

@@ -4,23 +4,46 @@ import { file, number, text, withFlags, type Flag, type FlagValues } from './fla
 
 export const translateFlags: Flag[] = [
   file('-i, --input', 'input', 'plain or .gz (default: standard input)'),
+  text('--shard <i/n>', 'shard', 'translate only the i-th of n contiguous parts of the file, counting from 1'),
   text('--format <format>', 'format', 'text or jsonl (default: text, or jsonl with --nbest)'),
   number('--beam', 'beam', 'the width of the beam (default: 5)'),
   number('--nbest', 'nbest', 'translations for each line (default: 1)'),
   number('--length-penalty', 'lengthPenalty', 'the power of the length that divides a log-probability (default: 1)'),
+  number('--min-length', 'minLength', "the fewest tokens in a sentence's translation (default: 1)"),
   number('--max-length', 'maxLength', "the most tokens in a sentence's translation (default: by its length)"),
   text('--direction <pair>', 'direction', 'for a model that has more than one'),
   text('--sample', 'sample', 'draw translations at random, in place of beam search'),
   number('--temperature', 'sampling.temperature', 'sample at this temperature (default: 1)'),
   number('--top-k', 'sampling.topK', 'sample among this many likeliest tokens'),
   number('--seed', 'sampling.seed', 'sample with this seed (default: 1)'),
+  text('--int8', 'int8', 'multiply in 8-bit integers: faster on the CPU, and changes some translations'),
+  text('--shortlist', 'shortlist', 'use what "honyaku shortlist" learned: faster, and changes some translations'),
+  number(
+    '--workers',
+    'workers',
+    'threads that each take whole batches (default: one for each core, for a large input)',
+  ),
+];
+
+export const shortlistFlags: Flag[] = [
+  file('--source', 'source', "the model's training sentences, or others of the kind; plain or .gz"),
+  file('--target', 'target', 'their translations'),
+  number('--pairs', 'pairs', 'learn from a random sample of this many, if there are more (default: 1000000)'),
+  ...executionFlags.filter(({ key }) => key === 'plugins'),
 ];
 
 export function declareTranslate(program: Command): void {
   withFlags(program.command('translate'), [...translateFlags, ...executionFlags])
     .description('translate a file or a pipe, line by line')
-    .argument('<model>', 'a model folder')
+    .argument('<models...>', 'a model folder, or several to translate as an ensemble')
+    .action(async (models: string[], flags: FlagValues) => {
+      await (await import('../commands/translate.js')).translateCommand(models, flags);
+    });
+
+  withFlags(program.command('shortlist'), shortlistFlags)
+    .description('learn which target tokens each source token calls for, for translate --shortlist')
+    .argument('<model>', 'a model folder, into which it is written')
     .action(async (model: string, flags: FlagValues) => {
-      await (await import('../commands/translate.js')).translateCommand(model, flags);
+      await (await import('../commands/shortlist.js')).shortlistCommand(model, flags);
     });
 }

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { streamLines, type TextInput } from '@honyaku/common/lines';
 import { loadModel, ModelTranslator, parseOptions, searchSchema } from '@honyaku/core-transformer';
 import type { Translation, TranslationRequest } from '@honyaku/corpus';
 import { z } from 'zod';
@@ -8,8 +7,8 @@ import { applyFlags, flagFor } from '../config/from-flags.js';
 import { executionFlags } from '../cli/execution.js';
 import type { FlagValues } from '../cli/flags.js';
 import { translateFlags } from '../cli/translate.js';
-import { isPipe } from '../is-pipe.js';
 import { loadPlugins } from '../plugins.js';
+import { openInput, shardSchema, type Input } from './translate-input.js';
 
 /** The other keys are the search's. */
 const commandSchema = z.looseObject({
@@ -17,6 +16,9 @@ const commandSchema = z.looseObject({
   format: z.enum(['text', 'jsonl']).optional(),
   direction: z.string().optional(),
   sample: z.boolean().optional(),
+  shard: shardSchema.optional(),
+  shortlist: z.boolean().optional(),
+  workers: z.int().min(0).max(1024).optional(),
   ...executionFields,
 });
 
@@ -31,42 +33,43 @@ const formats = {
     [best, ...(best.alternatives ?? [])].map(({ text, score }) => `${index} ||| ${text} ||| ${score}\n`).join(''),
 } satisfies Record<string, Format>;
 
-function readFlags(values: FlagValues) {
+function readFlags(values: FlagValues, folder: string) {
   const flags = [...translateFlags, ...executionFlags];
   const describe = (key: string) => flagFor(flags, key) ?? key;
   const parsed = parseOptions(commandSchema, applyFlags(flags, values), describe);
-  const { input, format, direction, sample, plugins, device, threads, eager, ...rest } = parsed;
-  const search = { ...(sample && { sampling: {} }), ...rest };
+  const { input, shard, format, direction, sample, shortlist, plugins, device, threads, eager, workers, ...rest } =
+    parsed;
+  const search = { ...(sample && { sampling: {} }), ...(shortlist && { shortlist: folder }), ...rest };
   const several = parseOptions(searchSchema, search, describe).nbest > 1;
   const name = format === 'text' && several ? 'nbest' : (format ?? (several ? 'jsonl' : 'text'));
-  return { input, format: formats[name], direction, search, plugins, execution: { device, threads, eager } };
+  const execution = { device, threads, eager, workers };
+  return { input, shard, format: formats[name], direction, search, plugins, execution };
 }
 
-async function openInput(path: string): Promise<TextInput> {
-  if (path === '-') return { name: 'standard input', bytes: process.stdin };
-  // A fault near the end of a file should not wait for the rest to be translated. A pipe can be read only once.
-  if (!isPipe(path)) for await (const lines of streamLines(path)) void lines;
-  return path;
+async function* requestsIn({ groups }: Input, direction?: string): AsyncGenerator<TranslationRequest[]> {
+  for await (const lines of groups) yield lines.map((source) => ({ source, direction }));
 }
 
-async function* requestsIn(input: TextInput, direction?: string): AsyncGenerator<TranslationRequest[]> {
-  for await (const lines of streamLines(input)) yield lines.map((source) => ({ source, direction }));
-}
-
-export async function translateCommand(folder: string, flags: FlagValues): Promise<void> {
-  const { input, format, direction, search, plugins, execution } = readFlags(flags);
+export async function translateCommand(folders: string[], flags: FlagValues): Promise<void> {
+  const { input, shard, format, direction, search, plugins, execution } = readFlags(flags, folders[0]);
   const techniques = await loadPlugins(plugins.map((name) => ({ name, folder: '.' })));
-  const translator = new ModelTranslator(
-    await loadModel(folder, { techniques }),
-    search,
-    await settleExecution(execution, true),
-  );
-  let lines = 0;
-  for await (const translations of translator.stream(requestsIn(await openInput(input), direction))) {
-    const output = translations.map((translation) => {
-      for (const warning of translation.warnings ?? []) console.error(`honyaku: line ${lines + 1}: ${warning}.`);
-      return format(translation, lines++);
-    });
-    if (!process.stdout.write(output.join(''))) await once(process.stdout, 'drain');
+  const models = await Promise.all(folders.map((folder) => loadModel(folder, { techniques })));
+  const translator = new ModelTranslator(models, search, await settleExecution(execution, true));
+  const opened = await openInput(input, shard);
+  // Lines are numbered in the whole file, so that shards' n-best lists join too.
+  let lines = opened.skipped;
+  try {
+    for await (const translations of translator.stream(requestsIn(opened, direction))) {
+      const output = translations.map((translation) => {
+        for (const warning of translation.warnings ?? []) console.error(`honyaku: line ${lines + 1}: ${warning}.`);
+        return format(translation, lines++);
+      });
+      if (!process.stdout.write(output.join(''))) await once(process.stdout, 'drain');
+    }
+  } catch (error) {
+    // Lines that were read ahead, and a read that is still waiting, would keep the process alive.
+    if (input === '-') process.stdin.destroy();
+    await translator.dispose();
+    throw error;
   }
 }

@@ -1,10 +1,15 @@
 import { HonyakuError } from '@honyaku/common';
 import type { HostTensors } from '@honyaku/engine';
-import type { Pass } from '../model/architecture.js';
+import type { Pass, Side } from '../model/architecture.js';
 import type { Network } from '../model/network.js';
 import { MAX_POSITIONS } from '../model/shape.js';
 import type { Example } from './example.js';
 import { layOut, perToken } from './layout.js';
+
+/** The little of a network that batching reads. */
+export interface BatchingNetwork extends Pick<Network, 'features' | 'passes' | 'shape'> {
+  tokenizers: Record<Side, { bosId: number; eosId: number }>;
+}
 
 function prefixOf(example: Example, pass: Pass): number[] {
   return (pass.role === 'encoder' && example.prefixes[pass.sequence]) || [];
@@ -28,7 +33,12 @@ export function rowCount(example: Example, pass: Pass): number {
 }
 
 /** Each feature of the pass's sequence for every row, and whether the row has one. `rows` counts each example's. */
-export function featureInputs({ features }: Network, pass: Pass, examples: Example[], rows: number[]): HostTensors {
+export function featureInputs(
+  { features }: BatchingNetwork,
+  pass: Pass,
+  examples: Example[],
+  rows: number[],
+): HostTensors {
   const total = rows.reduce((sum, count) => sum + count, 0);
   const inputs: HostTensors = {};
   for (const [name, { sequence, type }] of Object.entries(features)) {
@@ -58,7 +68,7 @@ export function featureInputs({ features }: Network, pass: Pass, examples: Examp
   return inputs;
 }
 
-function passInputs(network: Network, pass: Pass, examples: Example[], multiple: number): HostTensors {
+function passInputs(network: BatchingNetwork, pass: Pass, examples: Example[], multiple: number): HostTensors {
   const { bosId, eosId } = network.tokenizers[pass.language];
   const rows = examples.map((example) => rowCount(example, pass));
   const ended = new Int32Array(rows.reduce((total, count) => total + count, 0)).fill(eosId);
@@ -81,6 +91,11 @@ function passInputs(network: Network, pass: Pass, examples: Example[], multiple:
 }
 
 /** The inputs of the given passes for a batch. Attention's grids are padded to a multiple of `multiple`. */
-export function batchInputs(network: Network, examples: Example[], passes = network.passes, multiple = 1): HostTensors {
+export function batchInputs(
+  network: BatchingNetwork,
+  examples: Example[],
+  passes = network.passes,
+  multiple = 1,
+): HostTensors {
   return Object.fromEntries(passes.flatMap((pass) => Object.entries(passInputs(network, pass, examples, multiple))));
 }

@@ -19,6 +19,10 @@ export interface Layout {
   paddingBias: Tensor;
   /** Hides the future from attention, `[length, length]`. */
   futureBias: Tensor;
+  /** A cheaper way than `byHead` from rows `[tokens, width]` to `[sentence, head, length, headWidth]`, if there is one. */
+  splitHeads?(rows: Tensor): Tensor;
+  /** And back. */
+  joinHeads?(grid: Tensor): Tensor;
 }
 
 export function layoutOf(inputs: Tensors, pass: string): Layout {

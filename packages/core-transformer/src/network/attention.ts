@@ -10,7 +10,7 @@ export interface BlockSite extends PassSite {
 
 export interface AttentionSite extends BlockSite {
   queries: Tensor; // [sentence, head, query, headWidth]
-  /** `[sentence, head, key, headWidth]`. In search, self-attention's keys are those of the whole beam so far. */
+  /** `[sentence, head, key, headWidth]`. In search, self-attention's keys are those that the beam still needs, in no fixed order. */
   keys: Tensor;
 }
 
@@ -34,7 +34,12 @@ const nameOf = ({ pass, layer, block }: BlockSite) => `${pass.stack}.${layer}.${
 /** Projects rows `[tokens, width]` and gathers them to `[sentence, head, length, headWidth]`. */
 function toHeads(site: BlockSite, part: string, rows: Tensor, layout: Layout): Tensor {
   const projected = site.forward.dense(`${nameOf(site)}.${part}`, rows);
-  return toGrid(reshape(projected, [0, site.forward.network.shape.heads, -1]), layout.byHead);
+  const { heads } = site.forward.network.shape;
+  return layout.splitHeads?.(projected) ?? toGrid(reshape(projected, [0, heads, -1]), layout.byHead);
+}
+
+function fromHeads(grid: Tensor, layout: Layout): Tensor {
+  return layout.joinHeads?.(grid) ?? reshape(fromGrid(grid, layout.byHead), [0, -1]);
 }
 
 export function projectMemory(site: BlockSite, states: Tensor, layout: Layout, bias: Tensor): Memory {
@@ -54,8 +59,8 @@ export function attend(site: BlockSite, rows: Tensor, { keys, values, bias }: Me
   const scores = add(changed, bias);
   const weights = softmax(scores);
   const dropped = forward.dropout(weights, `${pass.name}.${layer}.${block}.weights`, 'attentionDropout');
-  const mixed = fromGrid(matMul(dropped, values), layout.byHead); // [tokens, head, headWidth]
-  return { scores, weights, output: forward.dense(`${nameOf(site)}.output`, reshape(mixed, [0, -1])) };
+  const mixed = fromHeads(matMul(dropped, values), layout); // [tokens, width]
+  return { scores, weights, output: forward.dense(`${nameOf(site)}.output`, mixed) };
 }
 
 /** One head of `[sentence, head, ...]`, as `[sentence, 1, ...]`. */

@@ -1,6 +1,8 @@
 import { HonyakuError } from '@honyaku/common';
 import {
+  constant,
   dropout,
+  gather,
   linear,
   logSoftmax,
   smoothedCrossEntropy,
@@ -25,6 +27,9 @@ export interface Regularisation {
   seed: Tensor;
 }
 
+/** Another way to multiply rows by a named matrix, or by some of its `outputs`. It may decline, by giving nothing. */
+export type Multiply = (rows: Tensor, weight: string, bias?: Tensor, outputs?: Int32Array) => Tensor | undefined;
+
 /** The network on one batch. A pass runs when something first asks for it, so one that no loss needs costs nothing. */
 export class Forward {
   private readonly outputs = new Map<string, PassOutput>();
@@ -34,6 +39,7 @@ export class Forward {
     private readonly weights: Tensors,
     private readonly inputs: Tensors,
     private readonly regularisation?: Regularisation,
+    private readonly multiply?: Multiply,
   ) {}
 
   parameter(name: string): Tensor {
@@ -41,9 +47,12 @@ export class Forward {
     throw new HonyakuError('option', `There is no parameter "${name}"; declare it in the plug-in's parameters.`);
   }
 
-  /** Applies the parameters `NAME.weight` and, if there is one, `NAME.bias` to rows `[tokens, in]`. */
-  dense(name: string, rows: Tensor): Tensor {
-    return linear(rows, this.parameter(`${name}.weight`), this.weights[`${name}.bias`]);
+  /** Applies the parameters `NAME.weight` and, if there is one, `NAME.bias` to rows `[tokens, in]`, for all or some `outputs`. */
+  dense(name: string, rows: Tensor, outputs?: Int32Array): Tensor {
+    const chosen = (all: Tensor) => (outputs ? gather(all, constant({ data: outputs, shape: [outputs.length] })) : all);
+    const weight = this.parameter(`${name}.weight`);
+    const bias = this.weights[`${name}.bias`] && chosen(this.weights[`${name}.bias`]);
+    return this.multiply?.(rows, `${name}.weight`, bias, outputs) ?? linear(rows, chosen(weight), bias);
   }
 
   /** Does nothing outside training. `site` must be a name that no other call uses. */
@@ -93,10 +102,14 @@ export class Forward {
     return this.inputs[`${name}/targets`];
   }
 
+  /** Of the given next tokens, or of all, `[tokens, choices]`. */
+  logits({ pass, states }: PassOutput, tokens?: Int32Array): Tensor {
+    return this.dense(embeddingName(pass.language, this.network.sharedVocabulary), states, tokens);
+  }
+
   /** Of every next token, `[tokens, vocabulary]`. */
-  logProbabilities({ pass, states }: PassOutput): Tensor {
-    const { weight, bias } = this.vocabularyLayer(pass.language);
-    return logSoftmax(linear(states, weight, bias));
+  logProbabilities(output: PassOutput): Tensor {
+    return logSoftmax(this.logits(output));
   }
 
   /** A decoder pass's label-smoothed cross-entropy, summed over its tokens. */

@@ -1,25 +1,21 @@
-import { emptyPath, extend, finish, normalisedScore, type FinishedPath, type Path, type Strategy } from './search.js';
+import { emptyPath, extend, finish, normalisedScore, type FinishedPath, type Path } from './path.js';
+import type { Allows, Choices, Strategy } from './search.js';
 
-interface Candidate {
-  row: number;
-  token: number;
-  total: number;
-}
-
-/** The `count` best one-token extensions of the paths, best first. Ties go to the earlier row and token. */
-export function bestCandidates(paths: Path[], rows: Float32Array[], count: number): Candidate[] {
-  const best: Candidate[] = [];
+/** The `count` best one-token extensions of the paths, best first. Ties go to the earlier row and choice. */
+export function bestExtensions(paths: Path[], rows: Choices[], allows: Allows, count: number): Path[] {
+  const best: Path[] = [];
   let worst = -Infinity;
   for (let row = 0; row < rows.length; row++) {
-    const gains = rows[row];
-    const base = paths[row].logProbability;
-    for (let token = 0; token < gains.length; token++) {
-      const total = base + gains[token];
-      if (!(total > worst)) continue;
+    const { tokens, gains } = rows[row];
+    const path = paths[row];
+    const base = path.logProbability;
+    for (let choice = 0; choice < gains.length; choice++) {
+      const total = base + gains[choice];
+      if (!(total > worst) || !allows(path, tokens[choice])) continue;
       let place = Math.min(best.length, count - 1);
-      for (; place > 0 && best[place - 1].total < total; place--) best[place] = best[place - 1];
-      best[place] = { row, token, total };
-      if (best.length === count) worst = best[count - 1].total;
+      for (; place > 0 && best[place - 1].logProbability < total; place--) best[place] = best[place - 1];
+      best[place] = extend(path, row, tokens[choice], gains[choice]);
+      if (best.length === count) worst = best[count - 1].logProbability;
     }
   }
   return best;
@@ -35,28 +31,24 @@ export class BeamSearch implements Strategy {
     private readonly lengthPenalty: number,
   ) {}
 
-  advance(rows: Float32Array[]): void {
-    const paths = this.expand(rows);
+  advance(rows: Choices[], allows: Allows): void {
+    // Twice the width, so that a full beam is left even if every path ends here.
+    const paths = bestExtensions(this.live, rows, allows, 2 * this.width);
     this.collectFinished(paths);
     this.prune(paths);
   }
 
-  /** Twice the width, so that a full beam is left even if every path ends here. */
-  private expand(rows: Float32Array[]): Path[] {
-    const candidates = bestCandidates(this.live, rows, 2 * this.width);
-    return candidates.map(({ row, token }) => extend(this.live[row], row, token, rows[row][token]));
-  }
-
   /** An ending counts only if it would have made the beam. */
   private collectFinished(paths: Path[]): void {
-    const ended = paths.slice(0, this.width).filter(({ ids }) => ids.at(-1) === this.eosId);
+    const ended = paths.filter(({ token }, rank) => token === this.eosId && rank < this.width);
+    if (ended.length === 0) return;
     const all = [...this.finished, ...ended.map((path) => finish(path, this.lengthPenalty))];
     this.finished = all.sort((a, b) => b.score - a.score).slice(0, this.width);
   }
 
   /** Stops once a beam's worth has finished, and the best open path scores no better than the worst of those. */
   private prune(paths: Path[]): void {
-    const open = paths.filter(({ ids }) => ids.at(-1) !== this.eosId).slice(0, this.width);
+    const open = paths.filter(({ token }) => token !== this.eosId).slice(0, this.width);
     const toBeat = this.finished.length < this.width ? -Infinity : this.finished[this.width - 1].score;
     this.live = open.some((path) => normalisedScore(path, this.lengthPenalty) > toBeat) ? open : [];
   }

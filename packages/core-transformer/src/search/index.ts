@@ -1,6 +1,17 @@
 export { searchSchema, type SearchOptions } from './options.js';
+export type { SearchExecution } from './scheduler.js';
 export { ModelScorer } from './scorer.js';
+export { learnShortlist } from './shortlist-file.js';
 export { ModelTranslator } from './translator.js';
+
+// Searching with another decoder.
 export { BeamSearch } from './beam.js';
 export { Sampling } from './sampling.js';
-export { search, type Decoder, type DecoderStep, type SearchVocabulary, type Strategy } from './search.js';
+export {
+  search,
+  type Choices,
+  type Decoder,
+  type DecoderStep,
+  type SearchVocabulary,
+  type Strategy,
+} from './search.js';

@@ -4,6 +4,8 @@ import type { Lengths } from '../model/config.js';
 import { MAX_POSITIONS } from '../model/shape.js';
 
 const CLAUSE_END = /[、，,；;：:]\s*$/;
+/** How a line tells a multilingual Marian model which language to write. */
+const LANGUAGE = /^\s*>>[\w-]+<</;
 const UNSPACED = '[\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\uFF01-\\uFF60]';
 const ENDS_UNSPACED = new RegExp(`${UNSPACED}$`, 'u');
 const SPACED_OUT = new RegExp(`${UNSPACED} ${UNSPACED}`, 'u');
@@ -36,16 +38,19 @@ export function splitLine(line: string, tokenizer: Tokenizer, { usual, longest, 
       .map((text) => text.trim())
       .filter(Boolean)
       .map((text) => ({ text, ids: tokenizer.encode(text) }));
-  const whole = encodeAll([line]);
   const texts = splitSentences(line);
-  const isUsual = texts.length <= usualSentences && whole.every(({ ids }) => ids.length <= Math.min(usual, limit));
-  if (isUsual) return { parts: whole, cutInside: false };
-  const sentences = encodeAll(texts);
+  // A line that might pass as it is has to be encoded to know. If it is one sentence, that work serves either way.
+  const whole = texts.length <= usualSentences ? encodeAll([line]) : undefined;
+  if (whole?.every(({ ids }) => ids.length <= Math.min(usual, limit))) return { parts: whole, cutInside: false };
+  const sentences = whole && texts.length === 1 ? whole : encodeAll(texts);
   const partLength = Math.min(Math.max(usual, 8), limit);
   const parts = sentences.flatMap((sentence) =>
     sentence.ids.length > limit ? encodeAll(cutSentence(sentence.text, tokenizer, partLength)) : [sentence],
   );
-  return { parts, cutInside: sentences.some(({ ids }) => ids.length > limit) };
+  const language = LANGUAGE.exec(line)?.[0].trim();
+  const isToken = language !== undefined && tokenizer.piece(parts[0].ids[0]) === language;
+  const addressed = isToken ? [parts[0], ...encodeAll(parts.slice(1).map(({ text }) => `${language} ${text}`))] : parts;
+  return { parts: addressed, cutInside: sentences.some(({ ids }) => ids.length > limit) };
 }
 
 /** Joins the parts' translations with spaces, except after Japanese or Chinese that is written without them. */

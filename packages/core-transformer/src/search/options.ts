@@ -4,6 +4,10 @@ import { MAX_POSITIONS } from '../model/shape.js';
 const MAX_ROWS = 256;
 const DEFAULT_BEAM = 5;
 const rows = z.int().min(1).max(MAX_ROWS);
+const length = z
+  .int()
+  .min(1)
+  .max(MAX_POSITIONS - 1);
 
 export const searchSchema = z
   .strictObject({
@@ -12,12 +16,14 @@ export const searchSchema = z
     nbest: rows.default(1),
     /** The power of the length that divides a translation's log-probability. */
     lengthPenalty: z.number().min(0).max(5).default(1),
-    /** The most tokens in the translation of one sentence. The default follows from each sentence's length. */
-    maxLength: z
-      .int()
-      .min(1)
-      .max(MAX_POSITIONS - 1)
-      .optional(),
+    /** The fewest tokens in the translation of one sentence. */
+    minLength: length.default(1),
+    /** The most. The default follows from each sentence's length. */
+    maxLength: length.optional(),
+    /** Multiply by the weights in 8-bit integers, on the CPU. It changes some translations. */
+    int8: z.boolean().default(false),
+    /** A folder with a shortlist, which gives each sentence a part of the vocabulary. It changes some translations. */
+    shortlist: z.string().min(1).optional(),
     /** Draw translations at random in place of beam search. */
     sampling: z
       .strictObject({
@@ -34,6 +40,10 @@ export const searchSchema = z
   .refine(({ beam, nbest }) => nbest <= (beam ?? nbest), {
     path: ['nbest'],
     error: 'it is more than the beam; widen the beam',
+  })
+  .refine(({ minLength, maxLength }) => minLength <= (maxLength ?? minLength), {
+    path: ['minLength'],
+    error: 'it is more than the greatest length; lower it',
   })
   .transform(({ beam, ...rest }) => ({
     ...rest,

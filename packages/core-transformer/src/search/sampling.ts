@@ -1,6 +1,7 @@
 import type { Random } from '@honyaku/common';
-import { bestCandidates } from './beam.js';
-import { emptyPath, extend, finish, type FinishedPath, type Path, type Strategy } from './search.js';
+import { bestExtensions } from './beam.js';
+import { emptyPath, extend, finish, type FinishedPath, type Path } from './path.js';
+import type { Allows, Choices, Strategy } from './search.js';
 
 interface SamplingOptions {
   temperature: number;
@@ -25,12 +26,9 @@ export class Sampling implements Strategy {
     this.samples = [...this.live.keys()];
   }
 
-  advance(rows: Float32Array[]): void {
-    const paths = rows.map((row, index) => {
-      const token = this.draw(row);
-      return extend(this.live[index], index, token, row[token]);
-    });
-    const goesOn = paths.map(({ ids }) => ids.at(-1) !== this.eosId);
+  advance(rows: Choices[], allows: Allows): void {
+    const paths = rows.map((choices, row) => this.draw(row, choices, allows));
+    const goesOn = paths.map(({ token }) => token !== this.eosId);
     paths.forEach((path, index) => {
       if (!goesOn[index]) this.finished[this.samples[index]] = finish(path, this.options.lengthPenalty);
     });
@@ -38,14 +36,19 @@ export class Sampling implements Strategy {
     this.samples = this.samples.filter((_, index) => goesOn[index]);
   }
 
-  private draw(row: Float32Array): number {
+  private draw(row: number, choices: Choices, allows: Allows): Path {
     const { temperature, topK } = this.options;
-    const best = bestCandidates([emptyPath()], [row], topK ?? 1);
-    if (best.length === 0) return this.eosId;
-    const least = topK === undefined ? -Infinity : best[best.length - 1].total;
-    const weights = row.map((gain) => (gain >= least ? Math.exp((gain - best[0].total) / temperature) : 0));
+    const { tokens, gains } = choices;
+    const path = this.live[row];
+    const best = bestExtensions([path], [choices], allows, topK ?? 1);
+    if (best.length === 0) return extend(path, row, this.eosId, NaN);
+    const [most, least] = [best[0].logProbability, topK === undefined ? -Infinity : best.at(-1)!.logProbability];
+    const weights = gains.map((gain, choice) => {
+      const total = path.logProbability + gain;
+      return total >= least && allows(path, tokens[choice]) ? Math.exp((total - most) / temperature) : 0;
+    });
     let remaining = this.random.uniform() * weights.reduce((total, weight) => total + weight, 0);
-    const token = weights.findIndex((weight) => (remaining -= weight) < 0);
-    return token < 0 ? best[0].token : token;
+    const choice = weights.findIndex((weight) => (remaining -= weight) < 0);
+    return choice < 0 ? { ...best[0], parent: row } : extend(path, row, tokens[choice], gains[choice]);
   }
 }

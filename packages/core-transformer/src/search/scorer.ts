@@ -1,11 +1,11 @@
 import type { PairScore, Scorer, ScoringRequest } from '@honyaku/corpus';
-import { pick, type Execution, type Program } from '@honyaku/engine';
+import { createProgram, pick, type Execution, type Program } from '@honyaku/engine';
 import { batchInputs, rowCount } from '../data/batch.js';
 import { makeExample } from '../data/example.js';
 import { groupBy } from '../group-by.js';
 import { findPass, otherSide, passesBefore, type Direction } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
-import { directionFor, evenBatches, inferenceProgram, PADDING } from './inference.js';
+import { directionFor, evenBatches, inferenceFunction, PADDING } from './inference.js';
 
 const BATCH_TOKENS = 1024;
 
@@ -18,9 +18,12 @@ export class ModelScorer implements Scorer {
     execution: Execution = {},
   ) {
     const programFor = ({ pass }: Direction) =>
-      inferenceProgram(model, execution, (forward) => ({
-        gains: pick(forward.logProbabilities(forward.pass(pass)), forward.targets(pass)), // [tokens]
-      }));
+      createProgram(
+        inferenceFunction(model, (forward) => ({
+          gains: pick(forward.logProbabilities(forward.pass(pass)), forward.targets(pass)), // [tokens]
+        })),
+        execution,
+      );
     this.programs = new Map(model.network.directions.map((direction) => [direction, programFor(direction)]));
   }
 

@@ -1,43 +1,45 @@
-/** What search needs of a model. It serves one batch of sentences, each with the same number of rows. */
+import type { FinishedPath, Path } from './path.js';
+
+/** What search needs of a model. It serves one batch of sentences. */
 export interface Decoder {
-  /** The log-probabilities of every next token, `[sentence, row, vocabulary]`. Search may overwrite them. */
-  step(step: DecoderStep): Promise<Float32Array>;
+  /** What may come next in each row, `[sentence, row]`. */
+  step(step: DecoderStep): Promise<Choices[]>;
+  /** Called once, when the search has ended or failed. */
+  close?(): void;
 }
 
 export interface DecoderStep {
-  /** The sentences that go on, as rising indices into those of the step before. */
+  /** The sentences that go on, as indices into those of the step before. The last ones fill the places of any that left. */
   kept: number[];
+  /** For each sentence. A beam's first step has one. */
+  rows: number;
   /** Each row's last token, `[sentence, row]`. */
   tokens: Int32Array;
   /** The row of the same sentence that each row continues, `[sentence, row]`. */
   parents: Int32Array;
 }
 
+/**
+ * Tokens and their log-probabilities, in any order. They may be the whole vocabulary. For a beam it is enough to give
+ * the end token, the blank ones, and a beam's width of the likeliest others that are not banned.
+ */
+export interface Choices {
+  tokens: Int32Array;
+  gains: Float32Array;
+}
+
 /** What search needs to know of the vocabulary. */
 export interface SearchVocabulary {
-  size: number;
   bosId: number;
   eosId: number;
   /** Never produced. */
-  banned: number[];
+  banned: Set<number>;
   /** Tokens of white space alone. A translation must have one that is not. */
   blank: Set<number>;
 }
 
-/** A translation in the making. */
-export interface Path {
-  ids: number[];
-  logProbability: number;
-  /** The row that held the path before its last token. */
-  parent: number;
-}
-
-export interface FinishedPath {
-  /** Without the end token. */
-  ids: number[];
-  logProbability: number;
-  score: number;
-}
+/** Whether a token may follow a path. */
+export type Allows = (path: Path, token: number) => boolean;
 
 /** How one sentence's paths grow: by beam search, or by sampling. */
 export interface Strategy {
@@ -45,70 +47,67 @@ export interface Strategy {
   readonly live: Path[];
   /** In the order in which they should be returned. */
   readonly finished: FinishedPath[];
-  /** Takes each live path's log-probabilities. */
-  advance(rows: Float32Array[]): void;
+  /** Takes each live path's choices. */
+  advance(rows: Choices[], allows: Allows): void;
 }
 
-export const emptyPath = (): Path => ({ ids: [], logProbability: 0, parent: 0 });
-
-export function extend({ ids, logProbability }: Path, parent: number, token: number, gain: number): Path {
-  return { ids: [...ids, token], logProbability: logProbability + gain, parent };
+export interface SentenceSearch {
+  strategy: Strategy;
+  minLength?: number;
+  maxLength: number;
 }
 
-/** `lengthPenalty` is the power of the length that divides a log-probability: 0 leaves it, 1 gives the mean. */
-export function normalisedScore({ ids, logProbability }: Path, lengthPenalty: number): number {
-  return logProbability / ids.length ** lengthPenalty;
+function rulesFor({ minLength = 0, maxLength }: SentenceSearch, { eosId, banned, blank }: SearchVocabulary): Allows {
+  const hasText = ({ previous, token }: Path): boolean => !!previous && (!blank.has(token) || hasText(previous));
+  return (path, token) => {
+    if (token === eosId) return path.length >= minLength && hasText(path);
+    if (path.length >= maxLength || banned.has(token)) return false;
+    return path.length < maxLength - 1 || !blank.has(token) || hasText(path);
+  };
 }
 
-export function finish(path: Path, lengthPenalty: number): FinishedPath {
-  const { ids, logProbability } = path;
-  return { ids: ids.slice(0, -1), logProbability, score: normalisedScore(path, lengthPenalty) };
-}
-
-/** Rules out the tokens that may not follow `ids`. */
-function constrain(row: Float32Array, ids: number[], maxLength: number, { eosId, banned, blank }: SearchVocabulary) {
-  if (ids.length >= maxLength) {
-    row.fill(-Infinity, 0, eosId).fill(-Infinity, eosId + 1);
-    return;
+/** Fills each gap with the last sentence, so that a decoder moves as few caches as it can. */
+function goingOn(sentences: { strategy: Strategy }[]): number[] {
+  const kept = sentences.map((_, index) => index);
+  for (let index = kept.length - 1; index >= 0; index--) {
+    if (sentences[index].strategy.live.length > 0) continue;
+    kept[index] = kept[kept.length - 1];
+    kept.pop();
   }
-  for (const id of banned) row[id] = -Infinity;
-  if (ids.every((id) => blank.has(id))) {
-    row[eosId] = -Infinity;
-    if (ids.length === maxLength - 1) for (const id of blank) row[id] = -Infinity;
-  }
+  return kept;
 }
 
-/** Runs every sentence's strategy to its end. Each has its own length limit, and leaves the batch when it is done. */
+function stepFor(sentences: { strategy: Strategy }[], kept: number[], rows: number, bosId: number): DecoderStep {
+  const tokens = new Int32Array(sentences.length * rows).fill(bosId);
+  const parents = new Int32Array(tokens.length);
+  sentences.forEach(({ strategy }, sentence) =>
+    strategy.live.forEach(({ previous, token, parent }, row) => {
+      if (previous) tokens[sentence * rows + row] = token;
+      parents[sentence * rows + row] = parent;
+    }),
+  );
+  return { kept, rows, tokens, parents };
+}
+
+/** Runs every sentence's strategy to its end. Each has its own length limits, and leaves the batch when it is done. */
 export async function search(
   decoder: Decoder,
   vocabulary: SearchVocabulary,
   rowsPerSentence: number,
-  sentences: { strategy: Strategy; maxLength: number }[],
+  sentences: SentenceSearch[],
 ): Promise<void> {
-  let active = sentences;
-  for (;;) {
-    const kept = active.flatMap(({ strategy }, index) => (strategy.live.length > 0 ? [index] : []));
-    if (kept.length === 0) return;
-    active = kept.map((index) => active[index]);
-
-    const tokens = new Int32Array(active.length * rowsPerSentence).fill(vocabulary.bosId);
-    const parents = new Int32Array(tokens.length);
-    active.forEach(({ strategy }, sentence) =>
-      strategy.live.forEach(({ ids, parent }, row) => {
-        tokens[sentence * rowsPerSentence + row] = ids.at(-1) ?? vocabulary.bosId;
-        parents[sentence * rowsPerSentence + row] = parent;
-      }),
-    );
-    const logProbabilities = await decoder.step({ kept, tokens, parents });
-
-    active.forEach(({ strategy, maxLength }, sentence) => {
-      const rows = strategy.live.map(({ ids }, index) => {
-        const start = (sentence * rowsPerSentence + index) * vocabulary.size;
-        const row = logProbabilities.subarray(start, start + vocabulary.size);
-        constrain(row, ids, maxLength, vocabulary);
-        return row;
+  let active = sentences.map((sentence) => ({ strategy: sentence.strategy, allows: rulesFor(sentence, vocabulary) }));
+  try {
+    for (let rows = Math.max(...active.map(({ strategy }) => strategy.live.length)); ; rows = rowsPerSentence) {
+      const kept = goingOn(active);
+      if (kept.length === 0) return;
+      active = kept.map((index) => active[index]);
+      const choices = await decoder.step(stepFor(active, kept, rows, vocabulary.bosId));
+      active.forEach(({ strategy, allows }, sentence) => {
+        strategy.advance(choices.slice(sentence * rows, sentence * rows + strategy.live.length), allows);
       });
-      strategy.advance(rows);
-    });
+    }
+  } finally {
+    decoder.close?.();
   }
 }

@@ -1,132 +1,117 @@
-import { concat, mapValues, type Execution, type HostTensors, type Program, type Tensors } from '@honyaku/engine';
+import type { HostTensor, HostTensors, Program, Value, Values } from '@honyaku/engine';
 import { batchInputs, featureInputs } from '../data/batch.js';
 import type { Example } from '../data/example.js';
 import { layOut, perToken } from '../data/layout.js';
-import { passesBefore, type Pass } from '../model/architecture.js';
-import type { Model } from '../model/network.js';
-import { projectMemory } from '../network/attention.js';
-import type { Forward } from '../network/forward.js';
-import { runStack } from '../network/stack.js';
-import { BeamCache, keepSentences, ownRowBias } from './beam-cache.js';
-import { inferenceProgram, PADDING } from './inference.js';
-import type { Decoder } from './search.js';
+import { BeamSlots, ownRowMask } from './beam-slots.js';
+import { cacheNames, LISTED, type Cache, type DecoderPlan } from './decoder-plan.js';
+import { DeviceCache } from './device-cache.js';
+import { HostCache, keepSentences } from './host-cache.js';
+import { PADDING } from './inference.js';
+import type { Choices, Decoder } from './search.js';
 
-const PARTS = ['keys', 'values'] as const;
-const cacheName = (block: string, layer: number, part: string) => `cache/${block}/${layer}/${part}`;
+export type DecoderPrograms = Record<'encode' | 'step', Program<Value>>;
 
-/** Runs a model's decoder pass one token at a time, with the same layers as training. */
+/** Runs a model's two graphs, for one batch at a time. */
 export class TransformerDecoder {
-  /** The passes that run once for each batch, before the first step. */
-  readonly encoders: Pass[];
-  private readonly layers: number[];
-  private readonly encode: Program;
-  private readonly step: Program;
+  private readonly buffers: Float32Array[] = [];
+  private readonly everyToken: Int32Array;
+  /** The name of the axis of a sentence's rows, unless its length is always 1. */
+  private readonly rowAxis?: string;
 
   constructor(
-    private readonly model: Model,
-    private readonly pass: Pass,
-    /** Rows for each sentence: the beam's width. */
-    private readonly rows: number,
-    execution: Execution,
+    private readonly plan: DecoderPlan,
+    private readonly programs: DecoderPrograms,
   ) {
-    this.encoders = passesBefore(model.network.passes, pass);
-    this.layers = [...Array(model.network.stacks[pass.stack].layers).keys()];
-    this.encode = inferenceProgram(model, execution, (forward) => this.crossMemories(forward));
-    this.step = inferenceProgram(model, execution, (forward, inputs) => this.nextTokens(forward, inputs));
+    this.everyToken = new Int32Array(plan.vocabularySize).map((_, token) => token);
+    this.rowAxis = plan.single ? undefined : `${plan.pass.name}/length`;
   }
 
-  /** Every cross-attention block's keys and values: one copy for each sentence, which its whole beam shares. */
-  private crossMemories(forward: Forward): Tensors {
-    const outputs: Tensors = {};
-    for (const block of Object.keys(this.pass.memories)) {
-      for (const layer of this.layers) {
-        const memory = forward.crossMemory({ ...forward.site(this.pass.name), layer, block });
-        for (const part of PARTS) outputs[cacheName(block, layer, part)] = memory[part];
-      }
-    }
-    return outputs;
+  /** With a shortlist, `lists` holds each sentence's tokens: the common ones, then equally many of its own. */
+  async start(batch: Example[], lists?: Int32Array[]): Promise<Decoder> {
+    const { plan } = this;
+    const { pass } = plan;
+    const source = batchInputs(plan.network, batch, plan.encoders, PADDING);
+    const memories = await this.readMemories(source, lists);
+    const cache: Cache = plan.onDevice
+      ? new DeviceCache(plan, memories)
+      : new HostCache(plan, memories as HostTensors, this.buffers);
+    const slots = new BeamSlots(plan.network.shape.width / plan.network.shape.heads, this.rowAxis);
+    const masks = new Set(Object.values(pass.memories).map((read) => `${read}/paddingBias`));
+    const [ids, positions] = [`${pass.name}/ids`, `${pass.name}/positions`];
+    const inputs: Values = {};
+    let sentences = batch.map((example, index) => ({ example, tokens: lists?.[index] ?? this.everyToken }));
+    let [position, earlierRows] = [0, 0];
+    return {
+      step: async (step) => {
+        const { kept, rows, tokens } = step;
+        if (kept.length < sentences.length || rows !== earlierRows) {
+          [sentences, earlierRows] = [kept.map((index) => sentences[index]), rows];
+          for (const name of masks) inputs[name] = source[name] = keepSentences(source[name], kept);
+          const examples = sentences.map(({ example }) => example);
+          Object.assign(inputs, this.rowInputs(examples, rows));
+        }
+        const slotPlan = slots.advance(step);
+        cache.prepare(inputs, kept, slotPlan);
+        inputs.ancestry = slotPlan.ancestry;
+        (inputs[ids] as HostTensor).data.set(tokens);
+        (inputs[positions] as HostTensor).data.fill(position++);
+        const outputs = await this.programs.step.run(inputs);
+        cache.store(outputs);
+        return this.choicesIn(outputs as HostTensors, (row) => sentences[Math.floor(row / rows)].tokens);
+      },
+      close: () => cache.close?.(),
+    };
   }
 
-  /** One step, in which a sentence's rows stand where training has its positions. */
-  private nextTokens(forward: Forward, inputs: Tensors): Tensors {
-    const fresh: Tensors = {};
-    const visible = concat([inputs.ancestry, inputs.ownRow], 3);
-    const output = runStack(forward.site(this.pass.name), (site, rows) => {
-      const { block, layer, layout } = site;
-      const own = block === 'self' ? projectMemory(site, rows, layout, visible) : undefined;
-      const [keys, values] = PARTS.map((part) => {
-        const name = cacheName(block, layer, part);
-        if (!own) return inputs[name];
-        fresh[name] = own[part];
-        return concat([inputs[name], own[part]], 2);
-      });
-      return { keys, values, bias: own?.bias ?? forward.site(this.pass.memories[block]).layout.paddingBias };
-    });
-    return { ...fresh, logProbabilities: forward.logProbabilities(output) };
-  }
-
-  private async readMemories(examples: Example[]): Promise<HostTensors> {
-    const inputs = batchInputs(this.model.network, examples, this.encoders, PADDING);
-    const outputs = await this.encode.run(inputs);
-    const memories: HostTensors = {};
-    for (const [block, read] of Object.entries(this.pass.memories)) {
-      memories[`${read}/paddingBias`] = inputs[`${read}/paddingBias`];
-      for (const name of this.cacheNames(block)) {
-        memories[name] = { ...outputs[name], axes: ['sentences', undefined, `${read}/length`] };
-      }
+  private async readMemories(source: HostTensors, lists?: Int32Array[]): Promise<Values> {
+    const { common, pass } = this.plan;
+    const listed = common && lists && ownTokens(lists, common.length);
+    const memories = await this.programs.encode.run(listed ? { ...source, listed } : source);
+    for (const name of Object.values(LISTED)) if (name in memories) memories[name].axes = listed?.axes;
+    for (const [block, read] of Object.entries(pass.memories)) {
+      for (const name of cacheNames(this.plan, block)) memories[name].axes = ['sentences', undefined, `${read}/length`];
     }
     return memories;
   }
 
-  private cacheNames(block: string): string[] {
-    return this.layers.flatMap((layer) => PARTS.map((part) => cacheName(block, layer, part)));
-  }
-
-  private rowInputs(examples: Example[]): HostTensors {
-    const { model, pass, rows } = this;
+  private rowInputs(examples: Example[], rows: number): HostTensors {
+    const { network, pass } = this.plan;
     const counts = examples.map(() => rows);
-    // The number of rows never changes, and the mask of ancestors is written with it as a fixed length.
-    const layout = mapValues(layOut(pass.name, counts, rows, model.network.shape.heads), (input) => ({
-      ...input,
-      axes: input.axes?.map((axis) => (axis === `${pass.name}/length` ? undefined : axis)),
-    }));
-    return {
-      ...layout,
-      ...featureInputs(model.network, pass, examples, counts),
-      ownRow: ownRowBias(examples.length, rows),
+    const inputs = {
+      ...layOut(pass.name, counts, rows, network.shape.heads),
+      ...featureInputs(network, pass, examples, counts),
+      [`${pass.name}/ids`]: perToken(pass.name, new Int32Array(examples.length * rows)),
+      ownRow: ownRowMask(examples.length, rows, this.rowAxis),
     };
+    // A single row is a whole sentence, and the graph takes the one for the other.
+    const renamed = (axis?: string) =>
+      axis === 'sentences' || axis === `${pass.name}/tokens` ? 'sentences' : undefined;
+    if (this.plan.single) for (const input of Object.values(inputs)) input.axes = input.axes?.map(renamed);
+    return inputs;
   }
 
-  async start(batch: Example[]): Promise<Decoder> {
-    const { name } = this.pass;
-    const cache = new BeamCache(this.cacheNames('self'), batch.length, this.rows, this.model.network.shape);
-    let examples = batch;
-    let memories = await this.readMemories(examples);
-    let rowInputs = this.rowInputs(examples);
-    let position = 0;
-    return {
-      step: async (step) => {
-        if (step.kept.length < examples.length) {
-          examples = step.kept.map((index) => examples[index]);
-          memories = mapValues(memories, (memory) => keepSentences(memory, step.kept));
-          rowInputs = this.rowInputs(examples);
-        }
-        const { past, bias } = cache.prepare(step);
-        const outputs = await this.step.run({
-          ...rowInputs,
-          ...memories,
-          ...past,
-          ancestry: bias,
-          [`${name}/ids`]: perToken(name, step.tokens),
-          [`${name}/positions`]: perToken(name, new Int32Array(step.tokens.length).fill(position++)),
-        });
-        cache.append(outputs);
-        return outputs.logProbabilities.data as Float32Array;
-      },
-    };
+  private choicesIn({ gains, tokens }: HostTensors, tokensOf: (row: number) => Int32Array): Choices[] {
+    const { best } = this.plan;
+    const width = gains.shape.at(-1)!;
+    const chosen = new Int32Array(best ? gains.data.length : 0);
+    const choices: Choices[] = [];
+    for (let row = 0, start = 0; start < gains.data.length; row++, start += width) {
+      for (let i = 0; best && i < width; i++) {
+        chosen[start + i] = i < best.count ? tokens.data[row * best.count + i] : best.always[i - best.count];
+      }
+      choices.push({
+        tokens: best ? chosen.subarray(start, start + width) : tokensOf(row),
+        gains: gains.data.subarray(start, start + width) as Float32Array,
+      });
+    }
+    return choices;
   }
+}
 
-  async dispose(): Promise<void> {
-    await Promise.all([this.encode.dispose(), this.step.dispose()]);
-  }
+/** The lists past their common start, `[sentence, listed]`. */
+function ownTokens(lists: Int32Array[], common: number): HostTensor {
+  const length = lists[0].length - common;
+  const data = new Int32Array(lists.length * length);
+  lists.forEach((list, sentence) => data.set(list.subarray(common), sentence * length));
+  return { data, shape: [lists.length, length], axes: ['sentences', 'listed'] };
 }

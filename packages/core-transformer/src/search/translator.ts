@@ -1,12 +1,16 @@
 import type { Translation, TranslationRequest, Translator } from '@honyaku/corpus';
-import type { Execution } from '@honyaku/engine';
+import { threadsOf } from '@honyaku/engine';
 import { groupBy } from '../group-by.js';
 import type { Direction } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
 import { parseOptions } from '../parse-options.js';
+import { checkEnsemble } from './ensemble.js';
 import { directionFor } from './inference.js';
 import { LineTranslator } from './line-translator.js';
 import { searchSchema, type SearchOptions, type SearchSettings } from './options.js';
+import { readAhead } from './read-ahead.js';
+import { checkSearchExecution, Scheduler, type SearchExecution } from './scheduler.js';
+import { setUpSearch } from './setup.js';
 
 type Requests = readonly (string | TranslationRequest)[];
 
@@ -14,40 +18,51 @@ type Requests = readonly (string | TranslationRequest)[];
 type Documents = Map<string | undefined, unknown[]>;
 
 export class ModelTranslator implements Translator {
+  private readonly models: readonly Model[];
   private readonly settings: SearchSettings;
-  private readonly byDirection = new Map<Direction, LineTranslator>();
+  private readonly carries: boolean;
+  private readonly byDirection = new Map<Direction, Promise<LineTranslator>>();
 
+  /** Several models translate together, as an ensemble. */
   constructor(
-    private readonly model: Model,
+    models: Model | readonly Model[],
     options: SearchOptions = {},
-    private readonly execution: Execution = {},
+    private readonly execution: SearchExecution = {},
   ) {
+    this.models = [models].flat();
     this.settings = parseOptions(searchSchema, options);
+    checkEnsemble(this.models);
+    checkSearchExecution(execution, this.settings);
+    this.carries = this.models[0].network.plugins.some((plugin) => 'carry' in plugin);
   }
 
+  /** Calls may overlap. */
   translate(requests: Requests): Promise<Translation[]> {
     return this.translateGroup(requests, new Map());
   }
 
   /** Translates each group as it comes. A document may run on from one group into the next. */
-  async *stream(groups: AsyncIterable<Requests> | Iterable<Requests>): AsyncGenerator<Translation[]> {
+  stream(groups: AsyncIterable<Requests> | Iterable<Requests>): AsyncGenerator<Translation[]> {
     const documents: Documents = new Map();
-    for await (const requests of groups) yield await this.translateGroup(requests, documents);
+    // Later groups keep the workers busy while the last batches of one end, unless they may need its translations.
+    const atOnce = this.carries ? 1 : 1 + Math.ceil(threadsOf(this.execution) / 4);
+    return readAhead(groups, atOnce, (requests) => this.translateGroup(requests, documents));
   }
 
-  /** Frees the runtime's memory. */
+  /** Frees the workers and the runtime's memory. Translations that have not begun fail. */
   async dispose(): Promise<void> {
-    await Promise.all([...this.byDirection.values()].map((translator) => translator.dispose()));
+    const translators = await Promise.allSettled(this.byDirection.values());
+    this.byDirection.clear();
+    for (const translator of translators) if (translator.status === 'fulfilled') await translator.value.dispose();
   }
 
   private async translateGroup(requests: Requests, documents: Documents): Promise<Translation[]> {
-    const { network } = this.model;
-    const carries = network.plugins.some((plugin) => 'carry' in plugin);
+    const { network } = this.models[0];
     // Round n holds the n-th sentence of every document, so documents keep their order and still share batches.
     const sentencesSeen = new Map<string | undefined, number>();
     const jobs = requests.map((request, index) => {
       const sentence = typeof request === 'string' ? { source: request } : request;
-      const document = carries ? sentence.document : undefined;
+      const document = this.carries ? sentence.document : undefined;
       const round = sentencesSeen.get(document) ?? 0;
       if (document !== undefined) sentencesSeen.set(document, round + 1);
       return { index, sentence, document, round, direction: directionFor(network, sentence) };
@@ -59,7 +74,7 @@ export class ModelTranslator implements Translator {
     for (const round of groupBy(jobs, (job) => job.round).values()) {
       for (const [direction, alike] of groupBy(round, (job) => job.direction)) {
         const lines = alike.map(({ sentence, document }) => ({ sentence, carried: documents.get(document) }));
-        const results = await this.translatorFor(direction).translate(lines);
+        const results = await (await this.translatorFor(direction)).translate(lines);
         alike.forEach(({ index, sentence, document }, i) => {
           translations[index] = results[i];
           if (document === undefined) return;
@@ -73,9 +88,13 @@ export class ModelTranslator implements Translator {
     return translations;
   }
 
-  private translatorFor(direction: Direction): LineTranslator {
+  private translatorFor(direction: Direction): Promise<LineTranslator> {
+    const { models, settings, execution } = this;
     const translator =
-      this.byDirection.get(direction) ?? new LineTranslator(this.model, direction, this.settings, this.execution);
+      this.byDirection.get(direction) ??
+      setUpSearch(models, direction, settings, execution).then(
+        (setup) => new LineTranslator(models[0], direction, settings, new Scheduler(models, setup, execution)),
+      );
     this.byDirection.set(direction, translator);
     return translator;
   }
