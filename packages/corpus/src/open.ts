@@ -3,6 +3,7 @@ import { HonyakuError, onFile } from '@honyaku/common';
 import { isPipe } from '@honyaku/common/lines';
 import { readLocation } from './formats/index.js';
 import type { Groups } from './formats/record.js';
+import { commonLanguages } from './own-languages.js';
 import { filesOf, labelOf } from './paths.js';
 import { parseCorpus, type Corpus } from './schema.js';
 import { prepareFilter } from './select/filter.js';
@@ -74,6 +75,7 @@ export async function readCorpus(corpus: Corpus, languages?: string): Promise<Pa
  */
 export async function mixCorpora(corpora: Corpus[], languages?: string): Promise<AsyncIterable<ParallelRecord>> {
   const parts: { pass: Pass; prefix: string; repeated: boolean }[] = [];
+  languages ??= await commonLanguages(corpora.map((corpus) => parseCorpus(corpus)));
   for (const [place, corpus] of corpora.entries()) {
     const passes = await openPasses(parseCorpus(corpus, languages), true);
     parts.push(...passes.map((pass, copy) => ({ pass, prefix: `${place + 1}.${copy + 1}:`, repeated: copy > 0 })));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { filesOf, holdOut, mixCorpora, readCorpus, rebaseCorpus } from '@honyaku/corpus';
-import { failure } from '../../common/test/support.js';
+import { failure, scratchFile } from '../../common/test/support.js';
 import { collect, corpusOf } from './support.js';
 
 const numbered = (length, documentOf = () => undefined) =>
@@ -93,6 +93,13 @@ describe('a mixture', () => {
     expect(records.map(({ repeated }) => +!!repeated).join('')).toBe(`${'0'.repeat(10)}${'1'.repeat(15)}000`);
     expect([records[24].fields, records[25].fields]).toEqual([{ corpus: 'news', clean: true }, undefined]);
     await expect(readCorpus({ ...corpusOf(numbered(3)), weight: 2 })).rejects.toThrow(/"weight" is for training/);
+  });
+
+  it('follows the direction of its first corpus if no languages are given', async () => {
+    const unit = '<tu><tuv xml:lang="en-US"><seg>cat</seg></tuv><tuv xml:lang="ja-JP"><seg>猫</seg></tuv></tu>';
+    const [memory, table] = [{ file: scratchFile('a.tmx', `<tmx>${unit}</tmx>`) }, corpusOf([{ ja: '犬', en: 'dog' }])];
+    expect(sources(await mix(memory, table))).toEqual(['cat', 'dog']);
+    expect(sources(await mix(table, memory))).toEqual(['犬', '猫']);
   });
 
   it('gives no two corpora or copies the same document id', async () => {

@@ -1,5 +1,5 @@
 import type { TrainingData } from '@honyaku/core-transformer';
-import { corpusSchema, mixCorpora, readCorpus, rebaseCorpus } from '@honyaku/corpus';
+import { commonLanguages, corpusSchema, mixCorpora, readCorpus, rebaseCorpus } from '@honyaku/corpus';
 import { z } from 'zod';
 import { isTree } from './from-flags.js';
 
@@ -26,6 +26,7 @@ export function rebaseData<Given>(data: Given, folder: string): Given {
 
 /** `languages`, such as `ja-en`, finds the two sides in files that name theirs. */
 export async function openData(data: DataConfig, languages?: string): Promise<TrainingData> {
+  languages ??= await commonLanguages([...data.train, ...(data.dev ? [data.dev] : [])]);
   // The small files first, so that a mistake in them shows at once.
   const dev = data.dev && (await readCorpus(data.dev, languages));
   return { train: await mixCorpora(data.train, languages), dev };

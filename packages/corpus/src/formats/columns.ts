@@ -1,5 +1,5 @@
 import { baseLanguage, closeness, languageOfHeading, splitLanguages } from '../languages.js';
-import type { CorpusLocation } from '../schema.js';
+import type { Reading } from './record.js';
 
 /** Where each part of a record lies among a row's cells or an object's keys, counting from 0. */
 export interface Layout {
@@ -43,7 +43,7 @@ export function areHeadings(first: string, second: string): boolean {
  * Matches `columns` to headings, whatever their letter case. A side that it does not name is found by its language or a
  * usual heading. Headings left over become fields. Undefined if something is not found.
  */
-export function layoutOf(headings: string[], { columns = {}, languages }: CorpusLocation): Layout | undefined {
+export function layoutOf(headings: string[], { columns = {}, languages, onOwnLanguages }: Reading): Layout | undefined {
   const names = headings.map(plain);
   const placeOf = (column: string | number) => (typeof column === 'number' ? column - 1 : names.indexOf(plain(column)));
   const given = new Map(Object.entries(columns).map(([role, column]) => [role, placeOf(column)]));
@@ -57,6 +57,8 @@ export function layoutOf(headings: string[], { columns = {}, languages }: Corpus
     return given.get(role) ?? (byLanguage >= 0 ? byLanguage : usual(role));
   });
   if (source < 0 || target < 0 || source === target) return undefined;
+  const tags = [source, target].flatMap((place) => languageOfHeading(names[place] ?? '') ?? []);
+  if (!languages && tags.length === 2) onOwnLanguages?.(tags);
 
   const document = given.get('document') ?? usual('document');
   const taken = new Set([source, target, document, ...given.values()]);
@@ -69,7 +71,7 @@ export function layoutOf(headings: string[], { columns = {}, languages }: Corpus
 }
 
 /** Ends a message that says the two sides were not found. */
-export function askForColumns(headings: string[], { columns, languages }: CorpusLocation): string {
+export function askForColumns(headings: string[], { columns, languages }: Reading): string {
   const sought = columns ? `the columns ${Object.values(columns).join(', ')}` : (languages ?? 'a source and a target');
   const shown = headings.slice(0, 12).map((heading) => JSON.stringify(heading.slice(0, 24)));
   const needsLanguages = !columns && !languages && headings.some((heading) => languageOfHeading(heading));

@@ -5,7 +5,7 @@ import type { CorpusLocation } from '../schema.js';
 import { csvRows } from './csv.js';
 import { jsonLines, jsonObjects } from './json-objects.js';
 import { readJson } from './json.js';
-import type { Groups, OneFile } from './record.js';
+import type { Groups, OneFile, Reading } from './record.js';
 import { readTable, separatedRows } from './table.js';
 import { readXml } from './xml.js';
 
@@ -38,7 +38,7 @@ export const formatOf = ({ file, format }: CorpusLocation): Format | undefined =
   file === undefined ? undefined : (format ?? formatOfName(file) ?? 'tsv');
 
 /** All the records of a corpus's files, as they stand there. */
-export async function* readLocation(corpus: CorpusLocation): Groups {
+export async function* readLocation(corpus: Reading): Groups {
   const { file, encoding = 'utf-8' } = corpus;
   const format = formatOf(corpus);
   const usable = format ? ['format', ...readers[format].options] : [];

@@ -38,6 +38,7 @@ export class SidePicker {
     if (tags.length < 2) return undefined;
     const first = tags.find((tag) => closeness(tag, usualSource) > 0) ?? tags[0];
     const wanted = (this.wanted ??= [first, tags.find((tag) => tag !== first) ?? first]);
+    if (!this.corpus.languages && wanted.every(Boolean)) this.corpus.onOwnLanguages?.(wanted);
     const fit = (tag: string, language: string) => (tag && language ? closeness(tag, language) : 0.5);
     if (!this.corpus.languages && tags.some((tag) => wanted.every((language) => fit(tag, language) === 0))) {
       const all = [...new Set([...wanted, ...tags])].join(', ');

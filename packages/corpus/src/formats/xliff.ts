@@ -1,3 +1,4 @@
+import { TextTable } from '../select/text-table.js';
 import { pairOf } from './inline-codes.js';
 import type { SidePicker } from './side-picker.js';
 import { childrenNamed, descendantsNamed, type Dialect, type Element } from './xml-element.js';
@@ -27,18 +28,19 @@ function segmentsOf(unit: Element): Segment[] {
 
 /** XLIFF 1.2 and 2. Each `<file>` is a document, and a segment that is not translated yet has an empty side. */
 export function xliff(sides: SidePicker): Dialect {
-  const names = new Set<string>();
+  const names = new TextTable();
+  let files = 0;
   let tags = ['', ''];
   let document: string | undefined;
   return {
     units: ['trans-unit', 'unit'],
-    enter({ name, attributes, line }) {
+    enter({ name, attributes }) {
       if (name === 'xliff') tags = [attributes.srcLang ?? '', attributes.trgLang ?? ''];
       if (name !== 'file') return;
       if (attributes['source-language']) tags = [attributes['source-language'], attributes['target-language'] ?? ''];
       document = attributes.original ?? attributes.id ?? 'file';
-      if (names.has(document)) document += ` (${names.size + 1}, line ${line})`;
-      names.add(document);
+      files++;
+      if (names.repeats(document)) document += ` (${files})`;
     },
     recordsOf(unit, ancestors) {
       const places = sides.pick(tags, unit.line);
