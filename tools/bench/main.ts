@@ -5,7 +5,19 @@ import { parseArgs } from 'node:util';
 import { formatTable, type Benchmark, type Comparison } from './table.js';
 
 /** Each is a file beside this one that exports `benchmark`. */
-const names = ['train', 'quality', 'prepare', 'subword', 'score', 'translate', 'align', 'adapt', 'data', 'scaling'];
+const names = [
+  'train',
+  'quality',
+  'prepare',
+  'subword',
+  'score',
+  'translate',
+  'align',
+  'adapt',
+  'data',
+  'scaling',
+  'techniques',
+];
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
 const [name, ...filter] = positionals;
