@@ -36,7 +36,7 @@ export interface SentencePieceModel extends Segmentation {
   prefix?: string;
 }
 
-export const isLanguageToken = (piece: string) => /^>>[\w-]+<<$/.test(piece);
+export const isLanguageToken = (piece: string) => /^>>[^\s<>]+<<$/.test(piece);
 
 const isString = (value: unknown) => typeof value === 'string';
 const isBoolean = (value: unknown) => typeof value === 'boolean';
