@@ -25,8 +25,6 @@ export interface ImportResult {
 
 /** OPUS-MT learned from single sentences, and tends to drop the rest of a line that has more. */
 const SENTENCES: Lengths = { usual: 100, longest: 256, sentences: 1 };
-/** Splitting a line would part its later sentences from its language token. */
-const WHOLE_LINES: Lengths = { usual: 512, longest: 512, sentences: 512 };
 
 async function convert(name: string, out: string, options: ImportOptions): Promise<ImportResult> {
   const repository = await openRepository(name, options);
@@ -41,7 +39,7 @@ async function convert(name: string, out: string, options: ImportOptions): Promi
   const parameters = countParameters(network.parameters);
   checkSize(`${name}, in float32,`, 4 * parameters, SIZE_LIMITS.weights);
   const weights = await readMarianWeights(repository, config, network);
-  const lengths = { source: languageTokens.length > 0 ? WHOLE_LINES : SENTENCES, target: SENTENCES };
+  const lengths = { source: SENTENCES, target: SENTENCES };
   await saveModel(out, { network, weights, lengths });
   return { parameters, languageTokens };
 }
