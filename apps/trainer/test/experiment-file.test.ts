@@ -79,6 +79,16 @@ test('rows share whatever is the same, however it is written', async () => {
   ]);
 });
 
+test('a shortlist counts by its content', async () => {
+  const contents = { one: '1', moved: '1', other: '2' };
+  for (const [name, content] of Object.entries(contents)) write(`${name}/shortlist.json`, content);
+  const variants = Object.keys(contents).map((name) => ({ name, decoding: { shortlist: name } }));
+  expect((await workOf({ variants })).slice(1)).toEqual([
+    'translate "news" with "one", seed 1',
+    'translate "news" with "other", seed 1',
+  ]);
+});
+
 test('a file that changes after it was hashed is not trained on', async () => {
   write('changing.en', linesOf('target'));
   const { steps } = await makePlan(await read({ data: { train: { ...files, target: 'changing.en' } } }));

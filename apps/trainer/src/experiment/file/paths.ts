@@ -3,7 +3,7 @@ import { HonyakuError } from '@honyaku/common';
 import { isTree, type Tree } from '../../config/from-flags.js';
 
 /** The keys under which paths are found. */
-const WITH_PATHS = ['data', 'tests', 'outputs', 'from', 'out', 'store', 'cache'];
+const WITH_PATHS = ['data', 'tests', 'outputs', 'from', 'out', 'store', 'cache', 'decoding'];
 const VARIABLE = /^\$(?:([A-Z_][A-Z\d_]*)|\{(\w+)\})(?=\/|$)/;
 
 function expand(value: unknown): unknown {

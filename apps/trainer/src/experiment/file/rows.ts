@@ -79,6 +79,12 @@ function settingsOf(name: string, given: Tree, folder: string): ModelRow['settin
   };
 }
 
+/** As written, since the search takes options and not the settings that its schema makes of them. */
+function searchOf(given: Tree, folder: string): SearchOptions {
+  const search = (expandVariables(given).decoding ?? {}) as SearchOptions;
+  return { ...search, shortlist: search.shortlist && rebase(search.shortlist, folder) };
+}
+
 function modelRows(variant: Variant, { folder, given: common, tests, earlier }: Surroundings): ModelRow[] {
   if (variant.like && variant.branch) throw mistake('a branch starts with the settings of its parent; drop "like".');
   const like = variant.like === undefined ? undefined : earlierModel('like', variant.like, earlier);
@@ -89,7 +95,7 @@ function modelRows(variant: Variant, { folder, given: common, tests, earlier }: 
     const settings = settingsOf(variant.name, given, folder);
     if (branch) checkBranch(given, settings, branch);
     const own = { tests: variant.tests ?? (like ?? parent)?.tests ?? tests, against: variant.against };
-    return { name: variant.name + suffix, suffix, ...own, given, settings, search: given.decoding ?? {}, branch };
+    return { name: variant.name + suffix, suffix, ...own, given, settings, search: searchOf(given, folder), branch };
   });
 }
 

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Technique, TrainingData } from '@honyaku/core-transformer';
 import type { Execution } from '@honyaku/engine';
 import { z } from 'zod';
@@ -19,6 +19,7 @@ export interface Materials {
   settled: () => Promise<Execution>;
   /** These stand for the files in a step's key, wherever they lie. */
   hashes: { train: string; dev?: string; from?: string; plugins: string[] };
+  shortlistHash?: string;
   checkUnchanged: () => void;
 }
 
@@ -41,15 +42,16 @@ async function readData({ data: given, languages, from }: Pick<Settings, 'data' 
 }
 
 /** Opens rows' materials. Data that several rows share is read once. */
-export function materialsOpener(folder: string): (settings: Settings) => Promise<Materials> {
+export function materialsOpener(folder: string): (row: ModelRow) => Promise<Materials> {
   const read = once(readData);
   const settle = once((execution: ExecutionSettings) => settleExecution(execution));
   const identify = async (name: string) => (isFile(resolve(folder, name)) ? hashFile(resolve(folder, name)) : name);
-  return async (settings) => {
+  return async ({ settings, search: { shortlist } }) => {
     const { plugins, ...execution } = z.object(executionFields).parse(settings);
     const techniques = await loadPlugins(plugins.map((name) => ({ name, folder })));
     const opened = await read({ data: settings.data, languages: settings.languages, from: settings.from });
     const hashes = { ...opened.hashes, plugins: await Promise.all(plugins.map(identify)) };
-    return { ...opened, hashes, techniques, execution, settled: () => settle(execution) };
+    const shortlistHash = shortlist && (await hashFile(join(shortlist, 'shortlist.json')));
+    return { ...opened, hashes, shortlistHash, techniques, execution, settled: () => settle(execution) };
   };
 }

@@ -39,7 +39,7 @@ export async function makePlan({ file, store, rows, tests: described }: Experime
   }
 
   async function modelRuns(row: ModelRow): Promise<Run[]> {
-    const materials = await openMaterials(row.settings);
+    const materials = await openMaterials(row);
     return row.settings.seeds.map((seed) => {
       const training = new Training(steps, row, seed, materials, parentOf(row, seed));
       const translations = testsOf(row).map(

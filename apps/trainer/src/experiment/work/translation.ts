@@ -44,11 +44,12 @@ export async function translateWith(
 export function translationStep(steps: Steps, row: ModelRow, seed: number, training: Training, test: TestSet) {
   const { materials, step: model } = training;
   const execution = { ...materials.execution, threads: undefined };
+  const search = { ...searchSchema.parse(row.search), shortlist: materials.shortlistHash };
   const { plugins } = materials.hashes;
   return steps.add<Translated>({
     kind: 'translations',
     label: `translate "${test.name}" with "${row.name}", seed ${seed}`,
-    inputs: { version, requests: hashJson(test.requests), search: searchSchema.parse(row.search), execution, plugins },
+    inputs: { version, requests: hashJson(test.requests), search, execution, plugins },
     needs: [model],
     isIntact,
     async make(folder) {
