@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { loadModel, ModelTranslator, parseOptions, searchSchema } from '@honyaku/core-transformer';
+import { loadModel, ModelTranslator, parseOptions, searchSchema, type Model } from '@honyaku/core-transformer';
 import type { Translation, TranslationRequest } from '@honyaku/corpus';
 import { z } from 'zod';
 import { executionFields, settleExecution } from '../config/execution.js';
@@ -46,6 +46,17 @@ function readFlags(values: FlagValues, folder: string) {
   return { input, shard, format: formats[name], direction, search, plugins, execution };
 }
 
+/** Below this, a token is too little work to pay for a GPU's calls. */
+const GPU_PARAMETERS = 30e6;
+
+function whyCpu(models: Model[], search: object): string | undefined {
+  if ('int8' in search) return 'int8 runs on it alone';
+  const parameters = models
+    .flatMap(({ weights }) => Object.values(weights))
+    .reduce((count, { data }) => count + data.length, 0);
+  return parameters < GPU_PARAMETERS ? 'the model is small' : undefined;
+}
+
 async function* requestsIn({ groups }: Input, direction?: string): AsyncGenerator<TranslationRequest[]> {
   for await (const lines of groups) yield lines.map((source) => ({ source, direction }));
 }
@@ -54,7 +65,7 @@ export async function translateCommand(folders: string[], flags: FlagValues): Pr
   const { input, shard, format, direction, search, plugins, execution } = readFlags(flags, folders[0]);
   const techniques = await loadPlugins(plugins.map((name) => ({ name, folder: '.' })));
   const models = await Promise.all(folders.map((folder) => loadModel(folder, { techniques })));
-  const translator = new ModelTranslator(models, search, await settleExecution(execution, true));
+  const translator = new ModelTranslator(models, search, await settleExecution(execution, whyCpu(models, search)));
   const opened = await openInput(input, shard);
   // Lines are numbered in the whole file, so that shards' n-best lists join too.
   let lines = opened.skipped;

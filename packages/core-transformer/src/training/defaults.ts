@@ -5,6 +5,7 @@ import type { Network } from '../model/network.js';
 import { countParameters } from '../model/parameters.js';
 import { presets, shapeSchema, type Preset, type Shape } from '../model/shape.js';
 import { parseOptions } from '../parse-options.js';
+import type { Job } from './job.js';
 import type { Plan, Settings } from './options.js';
 
 type Training = Settings['training'];
@@ -66,7 +67,7 @@ function dropoutFor(epochs: number): number {
 }
 
 /** Wider models and longer runs want lower rates. */
-function rateFor(optimizer: Plan['optimizer'], width: number, steps: number): number {
+export function rateFor(optimizer: Plan['optimizer'], width: number, steps: number): number {
   const byWidth = Math.min(1, presets.tiny.width / width) ** 0.75;
   return (optimizer === 'muon' ? 0.012 : 0.004) * byWidth * (500 / clamp(steps, 500, 20_000)) ** 0.3;
 }
@@ -80,13 +81,18 @@ function fineTuningRate(optimizer: Plan['optimizer'], width: number): number {
 const FINE_TUNING = { optimizer: 'adamw', batchTokens: 1024, accumulate: 1 } as const;
 const FINE_TUNING_DROPOUT = 0.1;
 
-export function choosePlan({ training, from }: Settings, network: Network, corpus: EncodedCorpus, cores: number): Plan {
+export function choosePlan(
+  { settings: { training, from }, cores, ranks }: Job,
+  network: Network,
+  corpus: EncodedCorpus,
+): Plan {
   const { width } = network.shape;
   const fineTuning = from !== undefined;
   const fromScratch = {
     optimizer: 'muon',
     batchTokens: BATCH_TOKENS,
-    accumulate: width >= presets.base.width ? 4 : 1,
+    // Every rank gets whole batches.
+    accumulate: ranks * Math.ceil((width >= presets.base.width ? 4 : 1) / ranks),
   } as const;
   const usual = fineTuning ? FINE_TUNING : fromScratch;
   const { optimizer = usual.optimizer, batchTokens = usual.batchTokens, accumulate = usual.accumulate } = training;

@@ -17,11 +17,11 @@ export interface Start {
 }
 
 export async function startAfresh(job: Job): Promise<Start> {
-  const { settings, set, parent, cache, cores, elapsed } = job;
+  const { settings, set, parent, cache, elapsed } = job;
   const { network, weights } = await newModel(job);
   const corpus = await EncodedCorpus.open(set, network, settings.training.maxLength, cache);
   const lengths = learnedLengths(set.sample, corpus.summary, parent?.lengths);
-  const state = firstState(choosePlan(settings, network, corpus, cores), elapsed());
+  const state = firstState(choosePlan(job, network, corpus), elapsed());
   return { definition: { network, lengths }, corpus, state, learner: { weights } };
 }
 

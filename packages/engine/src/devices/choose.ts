@@ -24,6 +24,8 @@ export interface DeviceChoice {
   device: Device;
   /** Why it was chosen, in a few words. */
   reason: string;
+  /** The GPUs that were, or might have been, tried. */
+  tried: Gpu[];
 }
 
 /** Tries a device against the CPU, and throws unless it works. A driver may crash, so this takes a process of its own. */
@@ -63,12 +65,12 @@ const describeSpeed = ({ speed }: DeviceCheck) =>
  * Any other device is checked, and is an error if it does not work.
  */
 export async function chooseDevice(wanted: Device | 'auto', candidates?: Gpu[]): Promise<DeviceChoice> {
-  if (wanted === 'cpu') return { device: wanted, reason: 'as asked' };
-  if (wanted !== 'auto') return { device: wanted, reason: describeSpeed(await checkDevice(wanted)) };
+  if (wanted === 'cpu') return { device: wanted, reason: 'as asked', tried: [] };
+  if (wanted !== 'auto') return { device: wanted, reason: describeSpeed(await checkDevice(wanted)), tried: [wanted] };
   const tried = candidates ?? GPUS.filter(mayExist);
   for (const device of tried) {
     const check = await checkDevice(device).catch(() => undefined);
-    if (check && check.speed >= WORTHWHILE_SPEED) return { device, reason: describeSpeed(check) };
+    if (check && check.speed >= WORTHWHILE_SPEED) return { device, reason: describeSpeed(check), tried };
   }
-  return { device: 'cpu', reason: tried.length > 0 ? 'no GPU both works and is faster' : 'no GPU was found' };
+  return { device: 'cpu', reason: tried.length > 0 ? 'no GPU both works and is faster' : 'no GPU was found', tried };
 }
