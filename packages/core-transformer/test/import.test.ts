@@ -17,6 +17,7 @@ import { Random } from '@honyaku/common';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { askOracle, hasPython } from '../../../tools/test-support.js';
 import { importMarian, loadModel, ModelScorer, ModelTranslator } from '../src/index.js';
+import { splitLine } from '../src/search/long-lines.js';
 import { dev, newPath, records, run } from './support.js';
 
 const pairs = [
@@ -108,7 +109,10 @@ describe.runIf(hasPython())('importing a Marian model', () => {
   });
 
   test('a language token is checked, and may be fixed', async () => {
-    const { tokenizers } = (await imported(multilingual)).network;
+    const { network, lengths } = await imported(multilingual);
+    const { tokenizers } = network;
+    const { parts } = splitLine('>>fra<< 猫です。犬です。', tokenizers.source, lengths.source);
+    expect(parts.map(({ ids }) => tokenizers.source.piece(ids[0]))).toEqual(['>>fra<<', '>>fra<<']);
     expect(() => tokenizers.source.encode('>>deu<< 猫')).toThrow(
       /no language >>deu<<; use one of >>cmn_Hans<< >>fra<</,
     );
