@@ -1,1 +1,0 @@
-export { isPipe } from '@honyaku/common/lines';
