@@ -16,6 +16,12 @@ export const trainFlags: Flag[] = [
   text('--out <folder>', 'out', 'where the model, its checkpoint and its metrics go'),
   text('--languages <pair>', 'languages', 'such as ja-en'),
   text('--from <model>', 'from', 'fine-tune this model'),
+  {
+    flag: '--freeze <part>',
+    key: 'training.freeze',
+    help: 'leave this part as it is, such as encoder; may be repeated',
+    type: 'list',
+  },
   text('--cache <folder>', 'cache', "for encoded corpora (default: $HONYAKU_CACHE, or the user's cache folder)"),
   text(
     '--preset <name>',
