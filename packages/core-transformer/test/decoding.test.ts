@@ -36,6 +36,12 @@ const lines = dev.map(({ source }) => source).slice(0, 9);
 const shortlist = newPath();
 beforeAll(() => learnShortlist(model, records, shortlist));
 
+/** So that no line is split. */
+const withRoom = (model) => ({
+  ...model,
+  lengths: mapValues(model.lengths, () => ({ usual: 500, longest: 500, sentences: 99 })),
+});
+
 async function translate(models, options, execution = { threads: 1 }, given = lines) {
   const translator = new ModelTranslator(models, options, execution);
   return translator.translate(given).finally(() => translator.dispose());
@@ -103,6 +109,23 @@ test.each([
   expect(await translate(models, options)).toEqual(alone.flat());
 });
 
+test.each([{ beam: 1 }, { beam: 4, int8: true, shortlist }])(
+  'nor, with %j, do neighbours of very different lengths matter',
+  async (options) => {
+    const varied = [1, 2, 3, 5, 9, 14, 23, 40].map((count) =>
+      records
+        .slice(0, count)
+        .map(({ source }) => source)
+        .join(''),
+    );
+    const [brief, roomy] = [{ ...options, maxLength: 5 }, withRoom(wide)];
+    const translator = new ModelTranslator(roomy, brief, { threads: 1 });
+    const alone = await Promise.all(varied.map((line) => translator.translate([line])));
+    expect(await translator.translate(varied)).toEqual(alone.flat());
+    await translator.dispose();
+  },
+);
+
 test('int8 and a shortlist each move the scores a little', async () => {
   const scores = async (options) => (await translate(wide, { maxLength: 1, ...options })).map(({ score }) => score);
   const [exact, rounded, listed] = [await scores(), await scores({ int8: true }), await scores({ shortlist })];
@@ -113,8 +136,8 @@ test('int8 and a shortlist each move the scores a little', async () => {
 
 test('a shortlist that holds every token gives the probabilities of the whole vocabulary', async () => {
   const options = [{}, { shortlist }].map((rest) => ({ maxLength: 5, ...rest }));
-  const roomy = { ...model, lengths: mapValues(model.lengths, () => ({ usual: 99, longest: 99, sentences: 9 })) };
-  const long = [lines.slice(0, 4).join('')];
+  const roomy = withRoom(model);
+  const long = [lines.join('')];
   const [[whole], [listed]] = await Promise.all(options.map((each) => translate(roomy, each, {}, long)));
   // Only the few banned tokens' share is missing.
   expect(listed).toMatchObject({ text: whole.text, score: expect.closeTo(whole.score, 1) });

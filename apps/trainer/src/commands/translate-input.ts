@@ -2,8 +2,9 @@ import { HonyakuError } from '@honyaku/common';
 import { isPipe, streamLines } from '@honyaku/common/lines';
 import { z } from 'zod';
 
-/** The first lines go on their own, so that they come out at once however long the input is. */
-const FIRST_LINES = 16;
+/** The first group is small, so that it comes out at once. Later ones grow, as a large one sorts into better batches. */
+const GROUP_LINES = { first: 16, growth: 4, most: 4096 };
+const GROUP_CHARACTERS = 2 ** 20;
 
 const SHARD = 'write it as i/n, with i from 1 to n, such as 2/8';
 export const shardSchema = z
@@ -18,13 +19,26 @@ export interface Input {
   groups: AsyncIterable<string[]>;
 }
 
-async function* between(groups: AsyncIterable<string[]>, start: number, end: number): AsyncGenerator<string[]> {
+async function* between(chunks: AsyncIterable<string[]>, start: number, end: number): AsyncGenerator<string[]> {
   let read = 0;
-  for await (const lines of groups) {
-    const cuts = [start, Math.min(start + FIRST_LINES, end), end].map((line) => Math.max(0, line - read));
-    yield* [lines.slice(cuts[0], cuts[1]), lines.slice(cuts[1], cuts[2])].filter((group) => group.length > 0);
+  for await (const lines of chunks) {
+    yield lines.slice(Math.max(0, start - read), end - read);
     if ((read += lines.length) >= end) return;
   }
+}
+
+/** A pipe's lines never wait for more, since its writer may be waiting for their translations. */
+async function* regrouped(chunks: AsyncIterable<string[]>, mayWait: boolean): AsyncGenerator<string[]> {
+  let [group, characters, size] = [[] as string[], 0, GROUP_LINES.first];
+  for await (const lines of chunks) {
+    for (const [index, line] of lines.entries()) {
+      const isFull = group.push(line) === size || (characters += line.length) >= GROUP_CHARACTERS;
+      if (!isFull && (mayWait || index < lines.length - 1)) continue;
+      yield group;
+      [group, characters, size] = [[], 0, Math.min(GROUP_LINES.growth * size, GROUP_LINES.most)];
+    }
+  }
+  if (group.length > 0) yield group;
 }
 
 /** The lines of a file or a pipe, or of one of a file's contiguous shards. */
@@ -36,12 +50,12 @@ export async function openInput(path: string, shard?: number[]): Promise<Input> 
         '--shard must count the lines, and a pipe can be read only once; give a file with --input.',
       );
     const lines = streamLines(path === '-' ? { name: 'standard input', bytes: process.stdin } : path);
-    return { skipped: 0, groups: between(lines, 0, Infinity) };
+    return { skipped: 0, groups: regrouped(lines, false) };
   }
   // A fault near the end of a file should not wait for the rest to be translated.
   let count = 0;
   for await (const lines of streamLines(path)) count += lines.length;
   const [index, shards] = shard ?? [1, 1];
   const [start, end] = [index - 1, index].map((edge) => Math.floor((edge * count) / shards));
-  return { skipped: start, groups: between(streamLines(path), start, shard ? end : Infinity) };
+  return { skipped: start, groups: regrouped(between(streamLines(path), start, shard ? end : Infinity), true) };
 }

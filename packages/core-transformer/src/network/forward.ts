@@ -27,8 +27,8 @@ export interface Regularisation {
   seed: Tensor;
 }
 
-/** Another way to multiply rows by a named matrix, or by some of its `outputs`. It may decline, by giving nothing. */
-export type Multiply = (rows: Tensor, weight: string, bias?: Tensor, outputs?: Int32Array) => Tensor | undefined;
+/** Another way to multiply rows by a named matrix, or by some of its `outputs`. */
+export type Multiply = (rows: Tensor, weight: string, bias?: Tensor, outputs?: Int32Array) => Tensor;
 
 /** The network on one batch. A pass runs when something first asks for it, so one that no loss needs costs nothing. */
 export class Forward {

@@ -31,7 +31,7 @@ export interface Part {
 export type GraphName = { member: number; graph: keyof DecoderPrograms };
 
 export interface Searcher {
-  /** Each part's translations, best first. The parts must be padded alike. */
+  /** Each part's translations, best first. */
   search(batch: Part[]): Promise<FinishedPath[][]>;
   dispose(): Promise<void>;
 }
@@ -68,7 +68,7 @@ export class BatchSearcher implements Searcher {
 
   private async start(batch: Part[]): Promise<Decoder> {
     const examples = batch.map(({ example }) => example);
-    const lists = this.lists?.listsFor(batch, this.setup.plans[0].encoders);
+    const lists = this.lists && batch.map(({ ids }) => this.lists!.listFor(ids));
     const members: Decoder[] = [];
     for (const decoder of this.decoders) members.push(await decoder.start(examples, lists));
     return members.length > 1 ? ensemble(members) : members[0];

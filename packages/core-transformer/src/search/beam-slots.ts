@@ -1,11 +1,7 @@
 import type { HostTensor } from '@honyaku/engine';
 import { HIDDEN } from '../data/layout.js';
+import { KEYS_MULTIPLE, roundUp, WIDEST_PLAIN_HEAD } from './padding.js';
 import type { DecoderStep } from './search.js';
-
-/** With the keys a multiple of this, hidden ones at the end change no bit of attention's sums. */
-const KEYS_MULTIPLE = 4;
-/** Over a wider head the runtime sums in blocks that depend on the number of keys, so the batch must have no say in it. */
-const WIDEST_PLAIN_HEAD = 128;
 
 /** What a cache must do before a step. */
 export interface SlotPlan {
@@ -48,6 +44,7 @@ export class BeamSlots {
     const slotOfRow = new Int32Array(kept.length * earlierRows).fill(-1);
     // For each slot, the last sentence that was seen to use it.
     const user = new Int32Array(this.slots + earlierRows).fill(-1);
+    // The batch has a say in the number of slots, except where that would show in the results.
     let slots = Math.max(this.slots, this.headWidth > WIDEST_PLAIN_HEAD ? steps * rows : 0, 1);
     for (let sentence = 0; steps > 0 && sentence < kept.length; sentence++) {
       const [first, end] = [sentence * rows, (sentence + 1) * rows];
@@ -67,7 +64,7 @@ export class BeamSlots {
       }
       slots = Math.max(slots, free);
     }
-    slots = Math.ceil((rows + slots) / KEYS_MULTIPLE) * KEYS_MULTIPLE - rows;
+    slots = roundUp(rows + slots, KEYS_MULTIPLE) - rows;
     this.ancestors = ancestors;
     this.slots = slots;
     this.rows = rows;

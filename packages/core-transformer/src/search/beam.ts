@@ -1,6 +1,14 @@
 import { emptyPath, extend, finish, normalisedScore, type FinishedPath, type Path } from './path.js';
 import type { Allows, Choices, Strategy } from './search.js';
 
+/** A function of its own, so that the loop that passes over nearly every choice is compiled tight. */
+function nextAbove(gains: Float32Array, from: number, base: number, worst: number): number {
+  const { length } = gains;
+  let choice = from;
+  while (choice < length && !(base + gains[choice] > worst)) choice++;
+  return choice;
+}
+
 /** The `count` best one-token extensions of the paths, best first. Ties go to the earlier row and choice. */
 export function bestExtensions(paths: Path[], rows: Choices[], allows: Allows, count: number): Path[] {
   const best: Path[] = [];
@@ -9,9 +17,9 @@ export function bestExtensions(paths: Path[], rows: Choices[], allows: Allows, c
     const { tokens, gains } = rows[row];
     const path = paths[row];
     const base = path.logProbability;
-    for (let choice = 0; choice < gains.length; choice++) {
+    for (let choice = 0; (choice = nextAbove(gains, choice, base, worst)) < gains.length; choice++) {
+      if (!allows(path, tokens[choice])) continue;
       const total = base + gains[choice];
-      if (!(total > worst) || !allows(path, tokens[choice])) continue;
       let place = Math.min(best.length, count - 1);
       for (; place > 0 && best[place - 1].logProbability < total; place--) best[place] = best[place - 1];
       best[place] = extend(path, row, tokens[choice], gains[choice]);

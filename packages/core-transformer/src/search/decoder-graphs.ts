@@ -10,7 +10,7 @@ import { listedRows, nextChoices } from './output-layer.js';
 
 /** Every cross-attention block's keys and values: one copy for each sentence, which its whole beam shares. */
 function encode(plan: DecoderPlan, forward: Forward, inputs: Tensors): Tensors {
-  const outputs = plan.common ? listedRows(plan, forward, inputs.listed) : {};
+  const outputs = plan.common ? listedRows(plan, forward, inputs) : {};
   for (const block of Object.keys(plan.pass.memories)) {
     for (let layer = 0; layer < plan.layers; layer++) {
       const memory = forward.crossMemory({ ...forward.site(plan.pass.name), layer, block });

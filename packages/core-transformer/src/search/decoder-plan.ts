@@ -2,6 +2,7 @@ import type { Values } from '@honyaku/engine';
 import type { BatchingNetwork } from '../data/batch.js';
 import type { Pass } from '../model/architecture.js';
 import type { SlotPlan } from './beam-slots.js';
+import type { Padding } from './padding.js';
 
 /** What a decoder's graphs and the code that runs them agree on. It is plain data, so a worker can be sent it. */
 export interface DecoderPlan {
@@ -9,6 +10,7 @@ export interface DecoderPlan {
   pass: Pass;
   /** The passes that run once for each batch, before the first step. */
   encoders: Pass[];
+  padding: Padding;
   layers: number;
   vocabularySize: number;
   /** Whether each sentence has one row at every step. */
@@ -27,7 +29,7 @@ export interface Cache {
   prepare(inputs: Values, kept: number[], plan: SlotPlan): void;
   /** Takes what it needs from the step's outputs. */
   store(outputs: Values): void;
-  close?(): void;
+  close(): void;
 }
 
 export const CACHE_PARTS = ['keys', 'values'] as const;

@@ -1,6 +1,7 @@
 import type { HostTensor, HostTensors, Values } from '@honyaku/engine';
 import type { SlotPlan } from './beam-slots.js';
 import { cacheNames, type Cache, type DecoderPlan } from './decoder-plan.js';
+import { discard } from './discard.js';
 
 const PAST_AXES = ['sentences', undefined, 'slots'];
 
@@ -54,12 +55,17 @@ export class HostCache implements Cache {
       });
     }
     if (this.fresh) this.place(this.fresh, kept, plan);
+    discard(this.fresh);
     this.sentences = kept.length;
     this.slots = plan.slots;
   }
 
   store({ fresh }: Values): void {
     this.fresh = (fresh as HostTensor<Float32Array>).data;
+  }
+
+  close(): void {
+    for (const { data } of Object.values(this.memories)) discard(data);
   }
 
   /** Gives each of a buffer's blocks `[slot, headWidth]` the given number of slots. The mask hides what the new ones hold. */
@@ -86,7 +92,7 @@ export class HostCache implements Cache {
         let from = ((index * sentences + kept[sentence]) * heads * rows + (cell % rows)) * headWidth;
         let to = (sentence * heads * slots + slotOfRow[cell]) * headWidth;
         for (let head = 0; head < heads; head++, from += rows * headWidth, to += slots * headWidth) {
-          for (let column = 0; column < headWidth; column++) buffer[to + column] = fresh[from + column];
+          buffer.set(fresh.subarray(from, from + headWidth), to);
         }
       }
     }

@@ -18,10 +18,13 @@ import { LISTED, type DecoderPlan } from './decoder-plan.js';
 
 const vector = (data: Float32Array | Int32Array) => constant({ data, shape: [data.length] });
 
-/** The output layer's part for each sentence's own tokens, `[sentence, listed]`. */
-export function listedRows({ pass }: DecoderPlan, forward: Forward, listed: Tensor): Tensors {
+/** The output layer's part for each sentence's own tokens, `listed` `[sentence, listed]`, with their padding hidden. */
+export function listedRows({ pass }: DecoderPlan, forward: Forward, { listed, listedPadding }: Tensors): Tensors {
   const { weight, bias } = forward.vocabularyLayer(pass.language);
-  return { [LISTED.weight]: gather(weight, listed), ...(bias && { [LISTED.bias]: gather(bias, listed) }) };
+  return {
+    [LISTED.weight]: gather(weight, listed),
+    [LISTED.bias]: bias ? add(gather(bias, listed), listedPadding) : listedPadding,
+  };
 }
 
 /**
@@ -33,15 +36,14 @@ function shortlisted(
   output: PassOutput,
   remembered: (name: string) => Tensor,
 ): Tensor {
-  const { forward, pass, states, layout } = output;
+  const { forward, states, layout } = output;
   const bySentence = (rows: Tensor) => gather(rows, layout.bySentence.rowOfCell);
   const [queries, weights] = [bySentence(states), remembered(LISTED.weight)];
   // With several rows the other way round, the runtime would repack the weights, and round by how threads share them.
   const products = single
     ? matMul(queries, weights, { transposeB: true })
     : transpose(matMul(weights, queries, { transposeB: true }), [0, 2, 1]);
-  const hasBias = forward.vocabularyLayer(pass.language).bias !== undefined;
-  const own = hasBias ? add(products, expandDims(remembered(LISTED.bias), 1)) : products;
+  const own = add(products, expandDims(remembered(LISTED.bias), 1));
   return logSoftmax(concat([bySentence(forward.logits(output, common)), own], 2));
 }
 

@@ -7,19 +7,29 @@ import { total } from '../total.js';
 import { BatchSearcher, type GraphName, type Part, type SearchSetup } from './batch-searcher.js';
 import { decoderGraphs, type DecoderGraphs } from './decoder-graphs.js';
 import { isCached } from './decoder-plan.js';
-import { evenBatches } from './inference.js';
 import type { SearchSettings } from './options.js';
+import { paddedBatches } from './padding.js';
 import type { FinishedPath } from './path.js';
 import { Pool } from './pool.js';
 import { SearchWorker } from './search-worker.js';
 
-const BATCH_ROWS = 128;
-/** A batch's source tokens times its rows for each sentence, which bounds the cache's size. */
-const BATCH_CELLS = 8192;
+const onCpu = ({ device = 'cpu' }: Execution) => device === 'cpu';
+
+/**
+ * The most rows and source tokens in a batch. A larger one shares each reading of the weights more widely, which a wide
+ * model needs, and a smaller one stays in the CPU's cache.
+ */
+const BATCH = {
+  narrow: { rows: 96, tokens: 1536 },
+  wide: { rows: 192, tokens: 4096 },
+  gpu: { rows: 1024, tokens: 16_384 },
+};
 /** With fewer rows for each worker, a step's time is that of reading the weights, which threads share better. */
 const LEAST_WORKER_ROWS = 8;
 /** Workers start once about a second's work has been asked for: this many tokens times rows times parameters. */
 const WORK_FOR_WORKERS = 3e10;
+/** Each thread that shares a step needs about this many parameters, or waking it costs more than it saves. */
+const PARAMETERS_PER_THREAD = 3e6;
 /** What a worker holds, for the weights and their packed copies, and for itself. */
 const workerBytes = (parameters: number) => 12 * parameters + 200e6;
 
@@ -30,8 +40,6 @@ export interface SearchExecution extends Execution {
    */
   workers?: number;
 }
-
-const onCpu = ({ device = 'cpu' }: Execution) => device === 'cpu';
 
 export function checkSearchExecution(execution: SearchExecution, { int8 }: SearchSettings): void {
   const { device, workers = 0 } = execution;
@@ -66,7 +74,9 @@ export class Scheduler {
       decoderGraphs(model, setup.plans[member], setup.settings.int8 ? int8Products(model) : undefined),
     );
     this.parameters = total(models.map(({ network }) => countParameters(network.parameters)));
-    const open = ({ member, graph }: GraphName) => createProgram(this.graphs[member][graph], execution, isCached);
+    const threads = Math.min(threadsOf(execution), Math.ceil(this.parameters / PARAMETERS_PER_THREAD));
+    const open = ({ member, graph }: GraphName) =>
+      createProgram(this.graphs[member][graph], { ...execution, threads }, isCached);
     this.local = new Pool(1, () => new BatchSearcher(setup, open));
     const count = execution.workers ?? this.usualWorkers();
     const each = { profile: execution.profile, threads: Math.max(1, Math.floor(threadsOf(execution) / count)) };
@@ -78,11 +88,9 @@ export class Scheduler {
     this.work += total(parts.map(({ ids }) => ids.length)) * rows * this.parameters;
     const isLarge = this.work >= WORK_FOR_WORKERS && parts.length > 1 && parts.length * rows >= 2 * LEAST_WORKER_ROWS;
     const pool = this.workers.size > 0 && (isLarge || this.execution.workers) ? this.workers : this.local;
-    const share = Math.max(parts.length / pool.size, LEAST_WORKER_ROWS / rows);
-    const most = Math.ceil(Math.min(BATCH_ROWS / rows, share));
     const found = new Map<Part, FinishedPath[]>();
     await Promise.all(
-      evenBatches(parts, this.setup.plans[0].encoders, BATCH_CELLS / rows, most).map(async (batch) => {
+      this.cut(parts, pool.size).map(async (batch) => {
         (await pool.search(batch)).forEach((paths, index) => found.set(batch[index], paths));
       }),
     );
@@ -91,6 +99,18 @@ export class Scheduler {
 
   async dispose(): Promise<void> {
     await Promise.all([this.local.dispose(), this.workers.dispose()]);
+  }
+
+  /** Into batches within the limits, whose number is as far as it can be a multiple of the searchers'. */
+  private cut(parts: Part[], searchers: number): Part[][] {
+    const { plans, settings } = this.setup;
+    const { network, encoders, padding } = plans[0];
+    const limit = BATCH[!onCpu(this.execution) ? 'gpu' : network.shape.width < 512 ? 'narrow' : 'wide'];
+    const even = (all: number, most: number) => all / searchers / Math.ceil(all / searchers / most);
+    const tokens = total(parts.map(({ ids }) => ids.length + padding.multiple));
+    const sentences = Math.max(even(parts.length, limit.rows / settings.rows), LEAST_WORKER_ROWS / settings.rows);
+    const share = tokens > searchers * limit.tokens ? even(tokens, limit.tokens) : limit.tokens;
+    return paddedBatches(parts, encoders, padding, { tokens: share, sentences: Math.ceil(sentences) });
   }
 
   private usualWorkers(): number {

@@ -5,7 +5,8 @@ import { makeExample } from '../data/example.js';
 import { groupBy } from '../group-by.js';
 import { findPass, otherSide, passesBefore, type Direction } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
-import { directionFor, evenBatches, inferenceFunction, PADDING } from './inference.js';
+import { directionFor, inferenceFunction } from './inference.js';
+import { ALIKE, paddedBatches } from './padding.js';
 
 const BATCH_TOKENS = 1024;
 
@@ -44,9 +45,10 @@ export class ModelScorer implements Scorer {
     for (const [direction, program] of this.programs) {
       const pass = findPass(network.passes, direction.pass);
       const passes = [...passesBefore(network.passes, pass), pass];
-      for (const batch of evenBatches(byDirection.get(direction) ?? [], passes, BATCH_TOKENS)) {
+      for (const batch of paddedBatches(byDirection.get(direction) ?? [], passes, ALIKE, { tokens: BATCH_TOKENS })) {
         const examples = batch.map(({ example }) => example);
-        const gains = (await program.run(batchInputs(network, examples, passes, PADDING))).gains.data as Float32Array;
+        const gains = (await program.run(batchInputs(network, examples, passes, ALIKE.multiple))).gains
+          .data as Float32Array;
         let end = 0;
         for (const { index, example } of batch) {
           const tokens = rowCount(example, pass);

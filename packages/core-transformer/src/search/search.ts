@@ -2,7 +2,7 @@ import type { FinishedPath, Path } from './path.js';
 
 /** What search needs of a model. It serves one batch of sentences. */
 export interface Decoder {
-  /** What may come next in each row, `[sentence, row]`. */
+  /** What may come next in each row, `[sentence, row]`. It need last only until the next step. */
   step(step: DecoderStep): Promise<Choices[]>;
   /** Called once, when the search has ended or failed. */
   close?(): void;

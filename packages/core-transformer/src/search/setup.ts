@@ -5,6 +5,7 @@ import type { Model } from '../model/network.js';
 import type { SearchSetup } from './batch-searcher.js';
 import type { DecoderPlan } from './decoder-plan.js';
 import type { SearchSettings } from './options.js';
+import { searchPadding } from './padding.js';
 import type { SearchVocabulary } from './search.js';
 import { readLexicon } from './shortlist-file.js';
 import { prepareShortlist } from './shortlist.js';
@@ -51,6 +52,7 @@ export async function setUpSearch(
       },
       pass,
       encoders: passesBefore(passes, pass),
+      padding: searchPadding(models.map(({ network }) => network)),
       layers: stacks[pass.stack].layers,
       vocabularySize: tokenizer.size,
       single: settings.rows === 1,

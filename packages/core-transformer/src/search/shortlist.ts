@@ -1,13 +1,11 @@
-import type { Pass } from '../model/architecture.js';
-import { total } from '../total.js';
-import type { Part } from './batch-searcher.js';
-import { paddedLength } from './inference.js';
+import { KEYS_MULTIPLE, roundUp } from './padding.js';
 import type { SearchVocabulary } from './search.js';
 
-/** How many of the commonest tokens every sentence may use. */
-export const commonCount = (size: number) => Math.floor(Math.min(size / 2, Math.max(1000, size / 16)));
-/** How many tokens of its own a sentence gets for each place in its padded source. */
+/** How many of the commonest tokens every sentence may use. A whole list must be padded as keys are. */
+export const commonCount = (size: number) => roundUp(Math.min(size / 2, Math.max(1000, size / 16)), KEYS_MULTIPLE);
+/** How many tokens of its own a sentence gets for each of its source's. */
 export const PER_SOURCE_TOKEN = 8;
+const LEAST_OWN = 64;
 
 /** What a corpus says of one direction, in token ids. */
 export interface Lexicon {
@@ -53,16 +51,11 @@ export class ListMaker {
     this.weights = new Float64Array(shortlist.vocabularySize);
   }
 
-  /** The lists are equally long, because the sentences of a batch are padded alike. */
-  listsFor(batch: Part[], encoders: Pass[]): Int32Array[] {
-    const padded = total(encoders.map((pass) => paddedLength(batch[0].example, pass)));
-    const own = Math.min(PER_SOURCE_TOKEN * padded, this.shortlist.others.length);
-    return batch.map(({ ids }) => this.listFor(ids, own));
-  }
-
-  private listFor(ids: number[], own: number): Int32Array {
+  /** The common tokens, then the sentence's own. */
+  listFor(ids: number[]): Int32Array {
     const { weights } = this;
     const { common, others, suggestions } = this.shortlist;
+    const own = Math.min(Math.max(PER_SOURCE_TOKEN * ids.length, LEAST_OWN), others.length);
     const suggested: number[] = [];
     for (const id of ids) {
       for (const [token, weight] of suggestions.get(id) ?? []) {

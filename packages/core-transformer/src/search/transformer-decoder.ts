@@ -1,12 +1,13 @@
 import type { HostTensor, HostTensors, Program, Value, Values } from '@honyaku/engine';
 import { batchInputs, featureInputs } from '../data/batch.js';
 import type { Example } from '../data/example.js';
-import { layOut, perToken } from '../data/layout.js';
+import { HIDDEN, layOut, perToken } from '../data/layout.js';
 import { BeamSlots, ownRowMask } from './beam-slots.js';
-import { cacheNames, LISTED, type Cache, type DecoderPlan } from './decoder-plan.js';
+import { cacheNames, LISTED, type DecoderPlan } from './decoder-plan.js';
 import { DeviceCache } from './device-cache.js';
+import { discard } from './discard.js';
 import { HostCache, keepSentences } from './host-cache.js';
-import { PADDING } from './inference.js';
+import { KEYS_MULTIPLE, roundUp } from './padding.js';
 import type { Choices, Decoder } from './search.js';
 
 export type DecoderPrograms = Record<'encode' | 'step', Program<Value>>;
@@ -26,13 +27,13 @@ export class TransformerDecoder {
     this.rowAxis = plan.single ? undefined : `${plan.pass.name}/length`;
   }
 
-  /** With a shortlist, `lists` holds each sentence's tokens: the common ones, then equally many of its own. */
+  /** With a shortlist, `lists` holds each sentence's tokens: the common ones, then its own. */
   async start(batch: Example[], lists?: Int32Array[]): Promise<Decoder> {
     const { plan } = this;
     const { pass } = plan;
-    const source = batchInputs(plan.network, batch, plan.encoders, PADDING);
+    const source = batchInputs(plan.network, batch, plan.encoders, plan.padding.multiple);
     const memories = await this.readMemories(source, lists);
-    const cache: Cache = plan.onDevice
+    const cache = plan.onDevice
       ? new DeviceCache(plan, memories)
       : new HostCache(plan, memories as HostTensors, this.buffers);
     const slots = new BeamSlots(plan.network.shape.width / plan.network.shape.heads, this.rowAxis);
@@ -41,6 +42,7 @@ export class TransformerDecoder {
     const inputs: Values = {};
     let sentences = batch.map((example, index) => ({ example, tokens: lists?.[index] ?? this.everyToken }));
     let [position, earlierRows] = [0, 0];
+    let outputs: Values | undefined;
     return {
       step: async (step) => {
         const { kept, rows, tokens } = step;
@@ -55,19 +57,20 @@ export class TransformerDecoder {
         inputs.ancestry = slotPlan.ancestry;
         (inputs[ids] as HostTensor).data.set(tokens);
         (inputs[positions] as HostTensor).data.fill(position++);
-        const outputs = await this.programs.step.run(inputs);
+        discard((outputs?.gains as HostTensor | undefined)?.data);
+        outputs = await this.programs.step.run(inputs);
         cache.store(outputs);
         return this.choicesIn(outputs as HostTensors, (row) => sentences[Math.floor(row / rows)].tokens);
       },
-      close: () => cache.close?.(),
+      close: () => cache.close(),
     };
   }
 
   private async readMemories(source: HostTensors, lists?: Int32Array[]): Promise<Values> {
     const { common, pass } = this.plan;
-    const listed = common && lists && ownTokens(lists, common.length);
-    const memories = await this.programs.encode.run(listed ? { ...source, listed } : source);
-    for (const name of Object.values(LISTED)) if (name in memories) memories[name].axes = listed?.axes;
+    const own = common && lists && ownTokens(lists, common.length);
+    const memories = await this.programs.encode.run({ ...source, ...own });
+    for (const name of Object.values(LISTED)) if (name in memories) memories[name].axes = own?.listed.axes;
     for (const [block, read] of Object.entries(pass.memories)) {
       for (const name of cacheNames(this.plan, block)) memories[name].axes = ['sentences', undefined, `${read}/length`];
     }
@@ -99,19 +102,22 @@ export class TransformerDecoder {
       for (let i = 0; best && i < width; i++) {
         chosen[start + i] = i < best.count ? tokens.data[row * best.count + i] : best.always[i - best.count];
       }
-      choices.push({
-        tokens: best ? chosen.subarray(start, start + width) : tokensOf(row),
-        gains: gains.data.subarray(start, start + width) as Float32Array,
-      });
+      const own = best ? chosen.subarray(start, start + width) : tokensOf(row);
+      choices.push({ tokens: own, gains: gains.data.subarray(start, start + own.length) as Float32Array });
     }
     return choices;
   }
 }
 
-/** The lists past their common start, `[sentence, listed]`. */
-function ownTokens(lists: Int32Array[], common: number): HostTensor {
-  const length = lists[0].length - common;
-  const data = new Int32Array(lists.length * length);
-  lists.forEach((list, sentence) => data.set(list.subarray(common), sentence * length));
-  return { data, shape: [lists.length, length], axes: ['sentences', 'listed'] };
+/** The lists past their common start, and what hides their padding, both `[sentence, listed]`. */
+function ownTokens(lists: Int32Array[], common: number): HostTensors {
+  const length = roundUp(Math.max(...lists.map((list) => list.length)) - common, KEYS_MULTIPLE);
+  const listed = new Int32Array(lists.length * length);
+  const padding = new Float32Array(listed.length).fill(HIDDEN);
+  lists.forEach((list, sentence) => {
+    listed.set(list.subarray(common), sentence * length);
+    padding.fill(0, sentence * length, sentence * length + list.length - common);
+  });
+  const form = { shape: [lists.length, length], axes: ['sentences', 'listed'] };
+  return { listed: { data: listed, ...form }, listedPadding: { data: padding, ...form } };
 }
