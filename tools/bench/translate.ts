@@ -1,5 +1,8 @@
 import { join } from 'node:path';
+import { corpusBleu } from '@honyaku/bleu';
+import { readLines } from '@honyaku/common/lines';
 import { ModelTranslator } from '@honyaku/core-transformer';
+import { tanakaFiles } from './corpora.js';
 import { isChosen, median, type Benchmark } from './table.js';
 import { firstLine, longPipe } from './translate-command.js';
 import { prepareModel, type Prepared } from './translate-models.js';
@@ -47,6 +50,14 @@ function sentences({ model, lines }: Prepared, count: number, tokens?: number): 
   );
 }
 
+/** On the trained model's test set, with which its file starts. */
+async function quality(ours: string[], theirs: string[]) {
+  const references = await readLines(tanakaFiles('test').target);
+  const bleu = (texts: string[]) =>
+    corpusBleu(texts.slice(0, references.length), [references], { onWarning: () => {} }).score.toFixed(2);
+  return { 'our BLEU': bleu(ours), 'peer BLEU': bleu(theirs) };
+}
+
 async function measure({ mode, beam, job, tokens, count }: (typeof cells)[number], prepared: Prepared, peer: Peer) {
   const lines = sentences(prepared, count, tokens);
   const groups = job === 'file' ? [lines] : lines.map((line) => [line]);
@@ -79,7 +90,7 @@ async function measure({ mode, beam, job, tokens, count }: (typeof cells)[number
     'our sentences/s': count / median(rounds.map(({ ours }) => ours.seconds)),
     'peer sentences/s': count / median(rounds.map(({ theirs }) => theirs.seconds)),
     'peer settings': describeSettings(settings),
-    ...(!tokens && { 'same text, %': (100 * ours.texts.filter((text, i) => text === theirs.texts[i]).length) / count }),
+    ...(!tokens && job === 'file' && (await quality(ours.texts, theirs.texts))),
   };
 }
 
