@@ -1,9 +1,20 @@
 import { statSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { join, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { HonyakuError } from '@honyaku/common';
 import type { Technique } from '@honyaku/core-transformer';
 import { resolve as resolvePackage } from 'import-meta-resolve';
+import { z } from 'zod';
+
+/** The project's own techniques. A name from a configuration or a model only ever picks from this table. */
+const BUILT_IN = new Map<string, () => Promise<object>>([
+  ['tagger', () => import('@honyaku/tagger')],
+  ['context-nmt', () => import('@honyaku/context-nmt')],
+]);
+
+const MAX_CONFIG_BYTES = 2 ** 26;
+const namesSchema = z.object({ techniques: z.array(z.object({ name: z.string() })) });
 
 /** A package or a path, and the folder to look for it from. */
 export interface PluginName {
@@ -31,7 +42,37 @@ async function loadPlugin({ name, folder }: PluginName): Promise<Technique> {
   );
 }
 
-/** Only the user's own flags and configuration name plug-ins. A model folder never does. */
-export async function loadPlugins(names: PluginName[]): Promise<Technique[]> {
-  return [...new Set(await Promise.all(names.map(loadPlugin)))];
+export const isBuiltIn = ({ name, package: from }: Technique) => BUILT_IN.has(name) && from === `@honyaku/${name}`;
+
+/** The names of the techniques that a model uses. Whatever is wrong with its folder is for `loadModel` to explain. */
+export async function techniquesIn(model?: string): Promise<string[]> {
+  if (model === undefined) return [];
+  try {
+    const path = join(model, 'config.json');
+    const status = statSync(path);
+    if (!status.isFile() || status.size > MAX_CONFIG_BYTES) return [];
+    const json = new TextDecoder().decode(await readFile(path));
+    return namesSchema.parse(JSON.parse(json)).techniques.map(({ name }) => name);
+  } catch {
+    return [];
+  }
+}
+
+/** Adds the built-in techniques among `names`. Their order is fixed, since their tokens and weights follow it. */
+export async function withBuiltIns(plugins: readonly Technique[], names: string[]): Promise<Technique[]> {
+  const wanted = [...BUILT_IN].filter(([name]) => names.includes(name) && !plugins.some((own) => own.name === name));
+  const loaded = await Promise.all(wanted.map(([, load]) => load()));
+  return [...loaded.map((module) => (module as { default: Technique }).default), ...plugins];
+}
+
+/**
+ * The plug-ins that the user's own flags and configuration name, which a model folder never does, and the built-in
+ * techniques that `names` lists or `models` use.
+ */
+export async function loadPlugins(
+  plugins: PluginName[],
+  { names = [], models = [] }: { names?: string[]; models?: (string | undefined)[] } = {},
+): Promise<Technique[]> {
+  const own = [...new Set(await Promise.all(plugins.map(loadPlugin)))];
+  return withBuiltIns(own, [...names, ...(await Promise.all(models.map(techniquesIn))).flat()]);
 }

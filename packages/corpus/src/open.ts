@@ -23,14 +23,21 @@ async function* mapped(groups: Groups | ParallelRecord[][], change: (records: Pa
   for await (const records of groups) yield change(records);
 }
 
-/** A corpus's records, with its name and constant fields. A pipe can be read only once, so it is kept if `again`. */
+/** A corpus's records, with its name, tags and constant fields. A pipe can be read only once, so it is kept if `again`. */
 export async function openWhole(corpus: Corpus, again: boolean): Promise<Pass> {
   const paths = filesOf({ ...corpus, filter: undefined });
   for (const path of paths) await onFile('read', path, () => access(path));
   const kept = again && paths.some(isPipe) ? await collect(readLocation(corpus)) : undefined;
   const constant = corpus.name === undefined ? corpus.fields : { corpus: corpus.name, ...corpus.fields };
-  const withFields = (record: ParallelRecord) => ({ ...record, fields: { ...record.fields, ...constant } });
-  return () => mapped(kept ?? readLocation(corpus), (records) => (constant ? records.map(withFields) : records));
+  const withFields = (record: ParallelRecord) => {
+    const own = record.fields?.tags;
+    const tags = corpus.tags && {
+      tags: { ...(typeof own === 'object' && !Array.isArray(own) && own), ...corpus.tags },
+    };
+    return { ...record, fields: { ...record.fields, ...constant, ...tags } };
+  };
+  const hasFields = constant ?? corpus.tags;
+  return () => mapped(kept ?? readLocation(corpus), (records) => (hasFields ? records.map(withFields) : records));
 }
 
 async function openFiltered(corpus: Corpus, again: boolean): Promise<Pass> {

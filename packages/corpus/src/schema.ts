@@ -65,6 +65,8 @@ export const corpusSchema = z
     ...locationFields,
     name: z.string().min(1).optional(),
     fields: z.record(z.string(), scalar).optional(),
+    /** A value for each facet. Records keep them in `fields.tags`, which a model without tags never reads. */
+    tags: z.record(z.string(), scalar).optional(),
     filter: filterSchema.optional(),
     sample: z.number().refine(isSize, 'give a share below 1, or a number of pairs from 2 up').optional(),
     weight: z.number().positive().max(1000).optional(),

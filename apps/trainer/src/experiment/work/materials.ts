@@ -1,24 +1,29 @@
 import { join, resolve } from 'node:path';
-import type { Technique, TrainingData } from '@honyaku/core-transformer';
+import { trainingSchema, type Technique } from '@honyaku/core-transformer';
 import type { Execution } from '@honyaku/engine';
 import { z } from 'zod';
 import { filesOf, openData } from '../../config/data-config.js';
 import { executionFields, settleExecution, type ExecutionSettings } from '../../config/execution.js';
-import { loadPlugins } from '../../plugins.js';
+import { isBuiltIn, loadPlugins } from '../../plugins.js';
+import { preludesOf } from '../../preludes/index.js';
+import type { Prelude, Task } from '../../preludes/prelude.js';
 import type { ModelRow } from '../file/rows.js';
-import { guardAgainstChange, hashFile, hashModel, hashRecords, isFile, modelFiles } from './content.js';
+import { pick } from '../file/trees.js';
+import { guardAgainstChange, hashFile, hashJson, hashModel, isFile, modelFiles } from './content.js';
+import { hashesOf, type Hashes } from './model-key.js';
 
 type Settings = ModelRow['settings'];
 
 /** What a row's models are made from, opened and checked. */
 export interface Materials {
-  data: TrainingData;
+  /** Before its preludes, and with no seed of its own. */
+  task: Task;
+  preludes: Prelude[];
   techniques: Technique[];
   execution: ExecutionSettings;
   /** Finds the device. Rows that are done never ask, so they can be scored on a machine that lacks it. */
   settled: () => Promise<Execution>;
-  /** These stand for the files in a step's key, wherever they lie. */
-  hashes: { train: string; dev?: string; from?: string; plugins: string[] };
+  hashes: Hashes;
   shortlistHash?: string;
   checkUnchanged: () => void;
 }
@@ -37,21 +42,38 @@ async function readData({ data: given, languages, from }: Pick<Settings, 'data' 
   const corpora = [...given.train, given.dev ?? []].flat();
   const checkUnchanged = guardAgainstChange([...corpora.flatMap(filesOf), ...(from ? await modelFiles(from) : [])]);
   const data = await openData(given, languages);
-  const [train, dev] = [await hashRecords(data.train), data.dev && (await hashRecords(data.dev))];
-  return { data, hashes: { train, dev, from: from && (await hashModel(from)) }, checkUnchanged };
+  return { data, hashes: await hashesOf(data, from), checkUnchanged };
+}
+
+/** The files and model folders that preludes read. */
+async function readExtras(paths: string[]) {
+  const files = await Promise.all(paths.map(async (path) => (isFile(path) ? [path] : modelFiles(path))));
+  const checkUnchanged = guardAgainstChange(files.flat());
+  const hashes = await Promise.all(paths.map((path) => (isFile(path) ? hashFile(path) : hashModel(path))));
+  return { hash: paths.length > 0 ? hashJson(hashes) : undefined, checkUnchanged };
 }
 
 /** Opens rows' materials. Data that several rows share is read once. */
-export function materialsOpener(folder: string): (row: ModelRow) => Promise<Materials> {
-  const read = once(readData);
+export function materialsOpener(folder: string): (row: ModelRow, parent?: Materials) => Promise<Materials> {
+  const [read, extrasAt] = [once(readData), once(readExtras)];
   const settle = once((execution: ExecutionSettings) => settleExecution(execution));
   const identify = async (name: string) => (isFile(resolve(folder, name)) ? hashFile(resolve(folder, name)) : name);
-  return async ({ settings, search: { shortlist } }) => {
+  return async ({ settings, search: { shortlist } }, parent) => {
     const { plugins, ...execution } = z.object(executionFields).parse(settings);
-    const techniques = await loadPlugins(plugins.map((name) => ({ name, folder })));
+    const inherited = parent?.techniques.filter(isBuiltIn).map(({ name }) => name) ?? [];
+    const used = { names: [...Object.keys(settings.techniques), ...inherited], models: [settings.from] };
+    const techniques = await loadPlugins(
+      plugins.map((name) => ({ name, folder })),
+      used,
+    );
     const opened = await read({ data: settings.data, languages: settings.languages, from: settings.from });
-    const hashes = { ...opened.hashes, plugins: await Promise.all(plugins.map(identify)) };
+    const task = { data: opened.data, options: pick(settings, Object.keys(trainingSchema.shape)), folder };
+    const preludes = await preludesOf(techniques);
+    const extras = await extrasAt(preludes.flatMap((prelude) => prelude.reads?.(task) ?? []));
+    const hashes = { ...opened.hashes, plugins: await Promise.all(plugins.map(identify)), preludes: extras.hash };
+    const checkUnchanged = () => [opened, extras].forEach((files) => files.checkUnchanged());
     const shortlistHash = shortlist && (await hashFile(join(shortlist, 'shortlist.json')));
-    return { ...opened, hashes, shortlistHash, techniques, execution, settled: () => settle(execution) };
+    const settled = () => settle(execution);
+    return { task, preludes, hashes, shortlistHash, techniques, execution, settled, checkUnchanged };
   };
 }

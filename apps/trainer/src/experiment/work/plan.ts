@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { StepCache } from '@honyaku/core-transformer';
+import { CachedWorkshop } from '../../preludes/cached-workshop.js';
 import type { Experiment } from '../file/read-experiment.js';
 import type { ModelRow, OutsideRow, Row } from '../file/rows.js';
 import { readTestSet, type TestSet } from '../file/test-set.js';
@@ -27,7 +28,8 @@ export interface Plan {
 export async function makePlan({ file, store, rows, tests: described }: Experiment): Promise<Plan> {
   const tests: TestSet[] = [];
   for (const test of described) tests.push(await within(placeOfTest(file, test.name), () => readTestSet(test)));
-  const steps = new Steps(new StepCache(store));
+  const cache = new StepCache(store);
+  const steps = new Steps(cache);
   const runs = new Map<Row, Run[]>();
   const openMaterials = materialsOpener(dirname(file));
   const testsOf = (row: Row) => tests.filter(({ name }) => row.tests.includes(name));
@@ -39,9 +41,10 @@ export async function makePlan({ file, store, rows, tests: described }: Experime
   }
 
   async function modelRuns(row: ModelRow): Promise<Run[]> {
-    const materials = await openMaterials(row);
+    const materials = await openMaterials(row, row.branch && runs.get(row.branch.row)![0].training!.materials);
+    const workshop = new CachedWorkshop(cache, materials);
     return row.settings.seeds.map((seed) => {
-      const training = new Training(steps, row, seed, materials, parentOf(row, seed));
+      const training = new Training(steps, row, seed, materials, workshop, parentOf(row, seed));
       const translations = testsOf(row).map(
         (test) => [test, translationStep(steps, row, seed, training, test)] as const,
       );

@@ -3,6 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onFile } from '@honyaku/common';
 import { train } from '@honyaku/core-transformer';
+import { prepare } from '../../preludes/index.js';
+import { idleWorkshop } from '../../preludes/workshop.js';
 import type { TestSet } from '../file/test-set.js';
 import { placeOfRow, within } from '../within.js';
 import type { Plan } from './plan.js';
@@ -20,7 +22,7 @@ function sampleOf({ requests }: TestSet) {
 /**
  * Takes each row with work left up to its first update, and has the untrained model translate a few characters of each
  * test set. That finds what no schema can, such as a direction that the model will lack, before days go into the rows
- * above it. The vocabularies and encoded corpora stay in the cache for the real trainings.
+ * above it. The vocabularies and encoded corpora stay in the cache for the real trainings. Preludes get stand-ins.
  */
 export async function rehearse({ runs }: Plan, file: string): Promise<void> {
   const scratch = await onFile('write', tmpdir(), () => mkdtemp(join(tmpdir(), 'honyaku-rehearsal-')));
@@ -33,7 +35,8 @@ export async function rehearse({ runs }: Plan, file: string): Promise<void> {
     const from = parent && (await modelOf(parent.training));
     const out = join(scratch, `${standIns.size}`);
     const context = { ...(await materials.settled()), techniques: materials.techniques, signal: AbortSignal.abort() };
-    await train(materials.data, training.optionsFor(out, from), context);
+    const { data, options } = await prepare(training.taskFrom(from), materials.preludes, idleWorkshop);
+    await train(data, { ...options, out }, context);
     await rm(join(out, 'training'), { recursive: true });
     standIns.set(step, out);
     return out;

@@ -35,7 +35,12 @@ function addUp(own: Spent, before: Spent = { steps: 0, seconds: 0, cpuSeconds: 0
   return { steps: before.steps + own.steps, seconds: before.seconds + own.seconds, cpuSeconds };
 }
 
-export async function recordOf(folder: string, materials: Materials, own: Spent, before?: Spent): Promise<Trained> {
+export async function recordOf(
+  folder: string,
+  materials: Pick<Materials, 'techniques' | 'settled'>,
+  own: Spent,
+  before?: Spent,
+): Promise<Trained> {
   const { weights } = await loadModel(folder, { techniques: materials.techniques });
   const { device, threads = availableParallelism() } = await materials.settled();
   const processor = `${cpus()[0]?.model.trim() ?? process.arch} (threads: ${threads}, device: ${device})`;

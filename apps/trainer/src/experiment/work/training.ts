@@ -1,18 +1,18 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HonyakuError } from '@honyaku/common';
-import { saveModel, trainingSchema, type TrainingOptions } from '@honyaku/core-transformer';
-import { runTraining } from '../../run-training.js';
+import { saveModel } from '@honyaku/core-transformer';
+import { prepare, trainPrepared } from '../../preludes/index.js';
+import type { Options, Task } from '../../preludes/prelude.js';
+import type { Workshop } from '../../preludes/workshop.js';
 import type { ModelRow } from '../file/rows.js';
-import { pick, withoutDefaults } from '../file/trees.js';
 import type { Materials } from './materials.js';
-import { Interrupted, type Step, type Steps } from './step.js';
+import { essentialOptions, modelInputs } from './model-key.js';
+import type { Step, Steps } from './step.js';
 import { recordOf, startMeter, type Spent, type Trained } from './trained.js';
 
 /** `keep` saves the model of that step into a folder. */
 type Visit = (step: number, keep: (folder: string) => Promise<Trained>) => Promise<void>;
-
-const DEFAULTS = trainingSchema.parse({ out: '.' });
 
 /** Ends a replay, which has gone as far as it needs to. */
 class Reached extends Error {}
@@ -24,23 +24,19 @@ const branchPoints = new WeakMap<Step, Map<number, Step<Trained>>>();
 export class Training {
   readonly step: Step<Trained>;
   private readonly label: string;
-  private readonly options: Omit<TrainingOptions, 'out'>;
+  private readonly options: Options;
 
   constructor(
     private readonly steps: Steps,
     row: ModelRow,
     seed: number,
     readonly materials: Materials,
+    private readonly workshop: Workshop,
     /** What it branches from, and the step that makes the model at that point. */
     readonly parent?: { training: Training; model: Step<Trained> },
   ) {
     this.label = `"${row.name}", seed ${seed}`;
-    const options = {
-      ...pick(row.settings, Object.keys(trainingSchema.shape)),
-      training: { ...row.settings.training, seed },
-    };
-    // So that neither writing out a default, nor a release with a new option, makes it another training.
-    this.options = withoutDefaults(options, DEFAULTS);
+    this.options = essentialOptions({ ...materials.task.options, training: { ...row.settings.training, seed } });
     this.step = steps.add({
       ...this.key(),
       kind: 'model',
@@ -54,8 +50,8 @@ export class Training {
     return this.parent?.training.root ?? this.step;
   }
 
-  optionsFor(out: string, from = this.parent?.model.folder): TrainingOptions {
-    return { ...this.options, out, ...(from && { from }) };
+  taskFrom(from = this.parent?.model.folder): Task {
+    return { ...this.materials.task, options: { ...this.options, ...(from && { from }) } };
   }
 
   /** The step that keeps the weights as they are after an update. */
@@ -69,10 +65,7 @@ export class Training {
   }
 
   private key() {
-    const { training, ...options } = this.options;
-    const learning = { ...training, checkpointSeconds: undefined };
-    const inputs = { ...options, training: learning, cache: undefined, ...this.materials.hashes };
-    return { inputs, needs: this.parent && [this.parent.model] };
+    return { inputs: modelInputs(this.options, this.materials.hashes), needs: this.parent && [this.parent.model] };
   }
 
   private async train(out: string): Promise<Trained> {
@@ -102,11 +95,12 @@ export class Training {
 
   /** Trains into `out`, and calls `visit` after each of the given steps. */
   private async run(out: string, at: number[], visit: Visit): Promise<Spent> {
-    const { data, techniques, settled, checkUnchanged } = this.materials;
+    const { preludes, techniques, settled, checkUnchanged } = this.materials;
     const execution = await settled();
-    const spent = startMeter(out);
     checkUnchanged();
-    const { stopped, steps, seconds } = await runTraining(data, this.optionsFor(out), {
+    const task = await prepare(this.taskFrom(), preludes, this.workshop);
+    const spent = startMeter(out);
+    const { steps, seconds } = await trainPrepared(task, out, preludes, this.workshop, {
       ...execution,
       techniques,
       startedAt: performance.now(),
@@ -116,7 +110,6 @@ export class Training {
           visit(step, (folder) => saveModel(folder, model).then(() => this.record(folder, spent(step, seconds)))),
       },
     });
-    if (stopped === 'interrupted') throw new Interrupted();
     return spent(steps, seconds);
   }
 

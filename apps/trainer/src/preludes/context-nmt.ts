@@ -1,0 +1,3 @@
+import type { Prelude } from './prelude.js';
+
+export const prelude: Prelude = { before: (task) => Promise.resolve(task) };

@@ -1,0 +1,28 @@
+/** Items that can be gone through more than once, and need not fit in memory. */
+export type Many<Item> = Iterable<Item> | AsyncIterable<Item>;
+
+/** Runs the generator anew each time that the result is gone through. */
+export const repeatable = <Item>(generate: () => AsyncGenerator<Item>): AsyncIterable<Item> => ({
+  [Symbol.asyncIterator]: generate,
+});
+
+/** Changes each item. To return an empty list drops it. */
+export function flatMapped<Item, Result>(
+  items: Many<Item>,
+  change: (item: Item, index: number) => Result | Result[],
+): AsyncIterable<Result> {
+  return repeatable(async function* () {
+    let index = 0;
+    for await (const item of items) {
+      const changed = change(item, index++);
+      if (Array.isArray(changed)) yield* changed;
+      else yield changed;
+    }
+  });
+}
+
+export async function* inGroups<Item>(items: Many<Item>, size: number): AsyncGenerator<Item[]> {
+  const group: Item[] = [];
+  for await (const item of items) if (group.push(item) === size) yield group.splice(0);
+  if (group.length > 0) yield group;
+}
