@@ -3,7 +3,7 @@ import { readLocation } from './formats/index.js';
 import { languagesOfNames } from './languages.js';
 import type { Corpus } from './schema.js';
 
-async function languagesIn(corpus: Corpus): Promise<string | undefined> {
+export async function languagesIn(corpus: Corpus): Promise<string | undefined> {
   if (corpus.file === undefined) return languagesOfNames(corpus.source!, corpus.target!);
   if (isPipe(corpus.file)) return undefined;
   let pair: string | undefined;

@@ -143,3 +143,24 @@ describe('splitCorpus', () => {
     expect(await split(corpus, { dropShared: true })).toMatchObject({ sizes: [450, 25, 30], dropped: 95 });
   });
 });
+
+describe('writing', () => {
+  const named = () => corpusOf(Array.from({ length: 20 }, (_, i) => ({ en: `cat ${i}`, ja: `猫${i}` })));
+
+  it('keeps the languages that the file named, so that the output reads in either direction', async () => {
+    const corpus = named();
+    await cleanCorpus(corpus, { out: [beside(corpus, 'named.tsv')] });
+    await splitCorpus(corpus, { out: beside(corpus, 'named') });
+    for (const name of ['named.tsv', 'named/train.jsonl']) {
+      const [{ source }] = await readCorpus({ file: beside(corpus, name), languages: 'ja-en' });
+      expect(source).toMatch(/^猫/);
+    }
+  });
+
+  it('leaves no part of an earlier split beside a new one', async () => {
+    const corpus = named();
+    const out = beside(corpus, 'twice');
+    await splitCorpus(corpus, { out });
+    await expect(splitCorpus(corpus, { out, test: 0, overwrite: true })).rejects.toThrow('not part of this split');
+  });
+});

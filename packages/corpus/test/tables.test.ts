@@ -130,3 +130,10 @@ it.runIf(hasData())("reads kyoto's dev set with its documents", async () => {
   expect(records).toHaveLength(1155);
   expect(records[1]).toMatchObject({ target: '阿野法橋全成とも。', document: 'BDS00106', fields: { category: 'BDS' } });
 });
+
+it('asks whether a row of headings below full rows is a header', async () => {
+  const table = '猫\tcat\n原文\tTranslation\n犬\tdog\n';
+  await expect(readAs('glossary.tsv', table)).rejects.toThrow('set "header"');
+  expect(await readAs('glossary.tsv', table, { header: false })).toHaveLength(3);
+  expect(await readAs('glossary.tsv', table, { header: true })).toHaveLength(1);
+});

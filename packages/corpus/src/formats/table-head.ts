@@ -33,11 +33,15 @@ export function findTable(head: Row[], corpus: OneFile): Table {
     const layout = layoutOfHeader(first, corpus);
     // Rows as full as this one are no title, so two words such as "en" and "ja" below them are data.
     const isBelowData =
-      index > 2 && head.slice(0, index).every(({ cells }) => filledWidth(cells) >= first.cells.length);
-    if (!layout || isBelowData) continue;
+      index > 0 && head.slice(0, index).every(({ cells }) => filledWidth(cells) >= first.cells.length);
+    if (!layout || (isBelowData && index > 2)) continue;
     // Some tables name their languages on every row.
     const next = head[index + 1]?.cells ?? [];
     if ([layout.source, layout.target].every((place) => next[place] === first.cells[place])) break;
+    // An empty row sets a title apart.
+    if (isBelowData && header === undefined && head[index - 1].line + 1 === first.line) {
+      throw malformed(file, first.line, 'it may be a header below a title, or a pair; set "header" to true or false');
+    }
     return { layout, first, hasHeader: true };
   }
   const first = head.find(({ cells }) => filledWidth(cells) > 1) ?? head[0];

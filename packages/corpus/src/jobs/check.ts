@@ -1,4 +1,6 @@
+import { HonyakuError } from '@honyaku/common';
 import { openOnce, readCorpus } from '../open.js';
+import { labelOf } from '../paths.js';
 import { parseCorpus, type Corpus, type Filter } from '../schema.js';
 import { wholeDocument } from '../select/gaps.js';
 import { looseText } from '../select/measures.js';
@@ -73,7 +75,9 @@ class Overlap {
 
 /** Describes a corpus after its own filter and sample, and its overlap with sets such as `{ dev, test }`. */
 export async function checkCorpus(given: Corpus, heldOut: Record<string, Corpus> = {}): Promise<CheckReport> {
-  const corpus = parseCorpus({ ...given, weight: undefined });
+  const corpus = parseCorpus(given);
+  if (corpus.weight !== undefined)
+    throw new HonyakuError('option', `${labelOf(corpus)}: checking takes no "weight"; leave it out.`);
   const sets: [string, ParallelRecord[]][] = [];
   for (const [name, set] of Object.entries(heldOut)) sets.push([name, await readCorpus(set, corpus.languages)]);
   const overlap = new Overlap(sets);

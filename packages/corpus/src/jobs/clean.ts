@@ -1,5 +1,6 @@
 import { HonyakuError } from '@honyaku/common';
 import { openWhole } from '../open.js';
+import { languagesIn } from '../own-languages.js';
 import { filesOf, labelOf } from '../paths.js';
 import { parseCorpus, type Corpus, type Filter } from '../schema.js';
 import { prepareFilter } from '../select/filter.js';
@@ -35,6 +36,7 @@ export async function cleanCorpus(given: Corpus, { out, dropped, overwrite }: Cl
   await checkOutputs(outputs.flat(), safeguards);
 
   const pass = await openWhole(corpus, hasHeader);
+  const languages = corpus.languages ?? (await languagesIn(corpus));
   const filter = await prepareFilter(corpus);
   const contents = hasHeader ? await Contents.of(pass()) : new Contents();
   const report: CleanReport = { read: 0, kept: 0, dropped: {}, limits: limitsOf(corpus) };
@@ -44,10 +46,9 @@ export async function cleanCorpus(given: Corpus, { out, dropped, overwrite }: Cl
     rejects.push({ ...record, fields: { ...record.fields, reason, pair } });
   }
   await writeTogether(outputs.flat(), safeguards, async (append) => {
-    const writeKept = await recordWriter(out, append, contents, corpus.languages);
+    const writeKept = await recordWriter(out, append, contents, languages);
     contents.fields.add('reason').add('pair');
-    const writeDropped =
-      dropped === undefined ? undefined : await recordWriter([dropped], append, contents, corpus.languages);
+    const writeDropped = dropped === undefined ? undefined : await recordWriter([dropped], append, contents, languages);
     for await (const records of filter(pass(), onDrop)) {
       report.kept += records.length;
       report.read += records.length + rejects.length;

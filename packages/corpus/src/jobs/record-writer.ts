@@ -63,7 +63,8 @@ export async function recordWriter(paths: string[], append: Append, contents: Co
   } else {
     const row = format === 'csv' ? csvRow : tsvRow;
     const [ids, names] = [contents.hasDocuments ? ['document'] : [], [...contents.fields]];
-    const headings = [...sides, ...ids, ...names];
+    const taken = [...sides, ...ids];
+    const headings = [...taken, ...names.map((name) => (taken.includes(name) ? `field ${name}` : name))];
     // Without the byte order mark, Excel reads Japanese in the system's old encoding.
     await append(paths[0], `${format === 'csv' ? '\uFEFF' : ''}${row(headings)}\n`);
     lineMakers = [

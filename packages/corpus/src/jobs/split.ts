@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { HonyakuError } from '@honyaku/common';
 import type { Groups } from '../formats/record.js';
 import { LinkedGroups } from '../linked-groups.js';
 import { openOnce } from '../open.js';
+import { languagesIn } from '../own-languages.js';
 import { filesOf, labelOf } from '../paths.js';
 import { parseCorpus, type Corpus } from '../schema.js';
 import { keeping, wholeDocument } from '../select/gaps.js';
@@ -90,6 +92,7 @@ function dropShared(parts: Uint8Array, sentences: number[][]): Uint8Array {
 /** Parts a corpus into train, dev and test files. Documents stay whole, and no source or target is in two parts. */
 export async function splitCorpus(given: Corpus, options: SplitOptions): Promise<SplitReport> {
   const corpus = parseCorpus(given);
+  corpus.languages ??= await languagesIn(corpus);
   for (const size of [options.dev ?? 0, options.test ?? 0]) {
     if (size >= 0 && (size < 1 || Number.isInteger(size))) continue;
     throw new HonyakuError('option', `Cannot set ${size} pairs apart; give a whole number, or a share below 1.`);
@@ -98,6 +101,13 @@ export async function splitCorpus(given: Corpus, options: SplitOptions): Promise
   const filesFor = (hasDocuments: boolean) => names.map((name) => splitFiles(name, corpus, options, hasDocuments));
   const safeguards = { inputs: filesOf(corpus), overwrite: options.overwrite };
   await checkOutputs(filesFor(false).flat(), safeguards);
+
+  // Its pairs would now be in the other parts too.
+  const stale = PARTS.filter((name) => !names.includes(name))
+    .flatMap((name) => splitFiles(name, corpus, options, false))
+    .find(existsSync);
+  if (stale)
+    throw new HonyakuError('file', `${stale} is not part of this split; move it away, or choose another folder.`);
 
   const pass = await openOnce(corpus, true);
   const { contents, sentences, documents } = await numberRecords(pass());

@@ -55,7 +55,7 @@ async function fromYaml(path: string, values: FlagValues): Promise<{ train: Corp
   const given = { languages: values.languages ?? tree.languages, data: rebaseData(tree.data, dirname(path)) };
   const sections = z.object({ languages: z.string().optional(), data: dataSchema });
   const { languages, data } = await checked(sections, given, (key) => `${path}: ${key}`);
-  const withLanguages = (corpus: Corpus) => ({ languages, ...corpus });
+  const withLanguages = (corpus: Corpus) => ({ languages, ...corpus, weight: undefined });
   return { train: data.train.map(withLanguages), dev: data.dev && withLanguages(data.dev) };
 }
 

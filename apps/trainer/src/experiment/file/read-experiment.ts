@@ -3,7 +3,7 @@ import { parseOptions } from '@honyaku/core-transformer';
 import { readYamlFile } from '../../config/yaml-file.js';
 import { placeOfRow, placeOfTest, within } from '../within.js';
 import { expandVariables, rebase } from './paths.js';
-import { listed, mistake, rowsOf, type Row } from './rows.js';
+import { listed, mistake, rowsOf, type ModelRow, type Row } from './rows.js';
 import { fileSchema, MAX_ROWS, settingsFields, variantSchema } from './schema.js';
 import { describeTest, type TestDescription } from './test-set.js';
 import { pick, settingsHashOf } from './trees.js';
@@ -33,6 +33,13 @@ function findAgainst({ name, suffix, against, tests }: Row, rows: Row[]): Row['a
   throw mistake(`against: "${other.name}" has none of this row's test sets; name another row.`);
 }
 
+/** A file of pairs is otherwise read in its own order, which may be the reverse of the model's. */
+function checkDirectionIsKnown({ from, languages, data }: ModelRow['settings']): void {
+  if (from && !languages && [...data.train, data.dev].some((corpus) => corpus?.file && !corpus.languages)) {
+    throw mistake(`its files must be read in the direction of ${from}; give "languages", such as ja-en.`);
+  }
+}
+
 /** Reads and checks the file, and none of those that it names. `out` overrides the file's. */
 export async function readExperiment(file: string, out?: string): Promise<Experiment> {
   const [tree, folder] = [await readYamlFile(file), dirname(file)];
@@ -51,6 +58,7 @@ export async function readExperiment(file: string, out?: string): Promise<Experi
     await within(placeOfRow(file, variant.name), () => {
       for (const row of rowsOf(variant, surroundings)) {
         if (rows.some(({ name }) => name === row.name)) throw mistake(`two rows are named "${row.name}"; change one.`);
+        if ('settings' in row) checkDirectionIsKnown(row.settings);
         if (rows.push(row) > MAX_ROWS) throw mistake(`there are more than ${MAX_ROWS} rows; split the file.`);
       }
     });
