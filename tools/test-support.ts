@@ -50,7 +50,7 @@ interface ProfiledNode {
 
 /**
  * From the profiles in a folder, how many nodes ran on a GPU, and the ops that fell back to the CPU. Arithmetic on shapes
- * is no fallback: the runtime keeps it on the host, where the shapes are, and never fetches anything for it.
+ * is no fallback: the runtime does it on the host, in int64.
  */
 export function placementIn(folder: string): { onDevice: number; fallbacks: string[] } {
   const events = readdirSync(folder).flatMap(
@@ -58,9 +58,14 @@ export function placementIn(folder: string): { onDevice: number; fallbacks: stri
   );
   const nodes = events.flatMap(({ args }) => (args?.provider ? [args] : []));
   const onHost = nodes.filter(({ provider }) => provider === 'CPUExecutionProvider');
-  const givesValues = ({ output_type_shape = [] }: ProfiledNode) =>
-    output_type_shape.flatMap(Object.entries<number[]>).some(([type, shape]) => type !== 'int64' && shape.length > 0);
-  const fallen = [...onHost.filter(givesValues), ...nodes.filter(({ op_name }) => op_name === 'MemcpyToHost')];
+  const givesValues = ({ output_type_shape = [] }: ProfiledNode, leastRank: number) =>
+    output_type_shape
+      .flatMap(Object.entries<number[]>)
+      .some(([type, shape]) => type !== 'int64' && shape.length >= leastRank);
+  const fallen = [
+    ...onHost.filter((node) => givesValues(node, 1)),
+    ...nodes.filter((node) => node.op_name === 'MemcpyToHost' && givesValues(node, 0)),
+  ];
   return { onDevice: nodes.length - onHost.length, fallbacks: [...new Set(fallen.map(({ op_name }) => op_name))] };
 }
 

@@ -9,7 +9,12 @@ import { agreementChecks } from './agreement.js';
 import { race } from './race.js';
 
 const text = (value: string) => ({ type: 'string', default: value }) as const;
-const options = { preset: text('base'), steps: text('600'), 'batch-tokens': text('8192') };
+const options = {
+  preset: text('base'),
+  steps: text('600'),
+  'batch-tokens': text('8192'),
+  here: { type: 'boolean' } as const,
+};
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 
 async function checkOne(device: Device): Promise<boolean> {
@@ -41,8 +46,9 @@ async function checkEach(devices: Device[]): Promise<boolean> {
     if (problem?.includes('cannot be used')) continue;
     const flags = Object.entries(values).map(([name, value]) => `--${name}=${value}`);
     results.push(
-      spawnSync(process.execPath, [...process.execArgv, process.argv[1], device, ...flags], { stdio: 'inherit' })
-        .status === 0,
+      spawnSync(process.execPath, [...process.execArgv, process.argv[1], device, '--here', ...flags], {
+        stdio: 'inherit',
+      }).status === 0,
     );
   }
   if (results.length === 0) console.log('No GPU device is available.');
@@ -50,4 +56,4 @@ async function checkEach(devices: Device[]): Promise<boolean> {
 }
 
 const devices = (positionals.length > 0 ? positionals : GPUS) as Device[];
-process.exitCode = (await (devices.length === 1 ? checkOne(devices[0]) : checkEach(devices))) ? 0 : 1;
+process.exitCode = (await (values.here ? checkOne(devices[0]) : checkEach(devices))) ? 0 : 1;

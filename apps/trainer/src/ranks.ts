@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { dismiss, follow, joinMpi, type Cluster, type Technique } from '@honyaku/core-transformer';
+import { likelyGpus } from '@honyaku/engine';
 import { settleExecution, type ExecutionSettings } from './config/execution.js';
 
 type Context = ExecutionSettings & { techniques: readonly Technique[]; cluster?: Cluster };
@@ -11,7 +12,9 @@ function placeInJob(env = process.env) {
   if (!(Number(size) > 1)) return undefined;
   return {
     localRank: Number(env.OMPI_COMM_WORLD_LOCAL_RANK ?? env.SLURM_LOCALID ?? 0),
-    localRanks: Number(env.OMPI_COMM_WORLD_LOCAL_SIZE ?? 1),
+    // Slurm writes "8(x2),4" for three machines.
+    localRanks: parseInt(env.OMPI_COMM_WORLD_LOCAL_SIZE ?? env.SLURM_STEP_TASKS_PER_NODE ?? '1'),
+    isBound: !env.OMPI_COMM_WORLD_SIZE || Object.keys(env).some((name) => name.endsWith('_bound_at_launch')),
   };
 }
 
@@ -27,21 +30,21 @@ export async function leadOrFollow(context: Context, lead: (context: Context) =>
   const place = placeInJob();
   if (!place) return void (await lead(context));
   takeOneCard(place.localRank);
-  const ownCores = Math.min(availableParallelism(), Math.floor(cpus().length / place.localRanks));
+  // Unbound ranks all see the same cores, which may be only some of the machine's.
+  const shared = place.isBound ? cpus().length : availableParallelism();
+  const ownCores = Math.min(availableParallelism(), Math.floor(shared / place.localRanks));
   const execution = { ...context, threads: context.threads ?? Math.max(ownCores, 1) };
   const cluster = await joinMpi();
   if (cluster.rank === 0) {
-    await lead({ ...execution, cluster });
+    // WebGPU would put all of a machine's ranks on one card.
+    const candidates = likelyGpus().filter((device) => device !== 'webgpu' || place.localRanks === 1);
+    await lead({ ...(await settleExecution(execution, undefined, candidates)), cluster });
     dismiss(cluster);
   } else {
     // A scheduler signals every rank. Rank 0 needs the others until it has saved a checkpoint.
     for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
     const say = (message: string) => console.error(`rank ${cluster.rank}: ${message}`);
-    await follow({
-      ...(await settleExecution(execution)),
-      cluster,
-      onEvent: (event) => void (event.type === 'notice' && say(event.message)),
-    });
+    await follow({ ...execution, cluster, onEvent: (event) => void (event.type === 'notice' && say(event.message)) });
   }
   cluster.leave();
 }

@@ -72,6 +72,15 @@ describe('out of memory', () => {
     expect(notices.at(-1)).toMatch(/4 pieces.*training.batchTokens.*training.accumulate/);
   });
 
+  test('a device too full for anything more still gives a checkpoint', async () => {
+    let room = Infinity;
+    holdAtMost(() => room);
+    const out = newPath();
+    await run({ out, abortAfter: 2, context: { visits: { steps: [2], visit: () => void (room = 0) } } });
+    room = Infinity;
+    expect((await run({ out })).ofType('start')[0].step).toBe(2);
+  });
+
   test('when nothing fits the run stops, and the same call resumes from its checkpoint', async () => {
     let room = Infinity;
     holdAtMost(() => room);

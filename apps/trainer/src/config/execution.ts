@@ -1,4 +1,4 @@
-import { chooseDevice, GPUS, type Execution } from '@honyaku/engine';
+import { chooseDevice, GPUS, type Execution, type DeviceChoice } from '@honyaku/engine';
 import { z } from 'zod';
 
 /** Where and how a model runs, for every command that runs one. */
@@ -11,6 +11,9 @@ export const executionFields = {
 
 export type ExecutionSettings = Omit<Execution, 'device'> & { device?: Execution['device'] | 'auto' };
 
+/** A device is checked and announced once, however many models run on it. */
+const settled = new Set<string>();
+
 /**
  * Settles the device, and says which it is, unless none was named and there is only the CPU. `whyCpu` spares `auto` the
  * search for a GPU, which takes seconds on a machine that has one.
@@ -18,10 +21,15 @@ export type ExecutionSettings = Omit<Execution, 'device'> & { device?: Execution
 export async function settleExecution<Settings extends ExecutionSettings>(
   { device: wanted, ...rest }: Settings,
   whyCpu = rest.eager ? 'the run is eager' : undefined,
+  candidates?: Parameters<typeof chooseDevice>[1],
 ) {
-  const isAuto = (wanted ?? 'auto') === 'auto';
-  const { device, reason, tried } =
-    isAuto && whyCpu ? { device: 'cpu' as const, reason: whyCpu, tried: [] } : await chooseDevice(wanted ?? 'auto');
-  if (wanted === 'auto' || tried.length > 0) console.error(`Device: ${device} (${reason})`);
+  if (wanted && wanted !== 'auto' && settled.has(wanted)) return { ...rest, device: wanted };
+  const { device, reason, passedOver }: DeviceChoice =
+    whyCpu && (wanted ?? 'auto') === 'auto'
+      ? { device: 'cpu', reason: whyCpu, passedOver: [] }
+      : await chooseDevice(wanted ?? 'auto', candidates);
+  if (wanted === 'auto' || device !== 'cpu' || passedOver.length > 0)
+    console.error([...passedOver, `Device: ${device} (${reason})`].join('\n'));
+  settled.add(device);
   return { ...rest, device };
 }

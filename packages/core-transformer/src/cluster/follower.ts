@@ -1,23 +1,23 @@
-import { HonyakuError } from '@honyaku/common';
 import type { Technique } from '../model/plugin.js';
 import { bytesOf, sha256 } from '../storage/safetensors.js';
 import { Stepper, type StepContext } from '../training/stepper.js';
 import type { Cluster, Order } from './cluster.js';
 import { definitionFromFiles } from './definition-files.js';
 
-/** What every rank but 0 does while that one calls `train`. It ends when rank 0 calls `dismiss`. */
-export async function follow(context: StepContext & { cluster: Cluster; techniques?: readonly Technique[] }) {
-  const { cluster, techniques = [], device = 'cpu' } = context;
+/** What every rank but 0 does while that one calls `train`, on the same kind of device. It ends when rank 0 calls `dismiss`. */
+export async function follow(
+  context: Omit<StepContext, 'device'> & { cluster: Cluster; techniques?: readonly Technique[] },
+) {
+  const { cluster, techniques = [] } = context;
   let stepper: Stepper | undefined;
   try {
     for (let order = cluster.broadcast<Order>(); order.to !== 'stop'; order = cluster.broadcast<Order>()) {
       if (order.to === 'define') {
-        if (order.device !== device) {
-          const cause = `Rank 0 runs on ${order.device} and rank ${cluster.rank} on ${device}`;
-          throw new HonyakuError('device', `${cause}; name one device that every machine has.`);
-        }
         await stepper?.close();
-        stepper = new Stepper((await definitionFromFiles(order.files, techniques)).network, order.options, context);
+        stepper = new Stepper((await definitionFromFiles(order.files, techniques)).network, order.options, {
+          ...context,
+          device: order.device,
+        });
       } else if (order.to === 'load') await stepper!.load(order.learner);
       else if (order.to === 'step') await stepper!.steps(order.steps);
       else cluster.sum(Float32Array.of(Number(order.hash !== sha256(bytesOf(await stepper!.weights())))));

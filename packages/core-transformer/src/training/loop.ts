@@ -42,7 +42,7 @@ export interface LoopParts {
 /** The one training loop. */
 export class TrainingLoop {
   /** Tries the weights on one example of the latest step. */
-  private probe?: () => Promise<StepResult['losses']>;
+  private probe?: () => Promise<boolean>;
   private secondsPerStep = Infinity;
 
   constructor(
@@ -102,7 +102,7 @@ export class TrainingLoop {
     const { state } = this;
     const { stepper, report, definition } = this.parts;
     const { step, rate } = moment;
-    this.probe = () => stepper.lossesOf(batches[0][0], moment);
+    this.probe = () => stepper.isSound(batches[0][0], moment);
     state.step = step;
     state.progress = progressOf(state, step, seconds);
     this.enterPhase(termsAt(definition.network.losses, moment.progress).length);
@@ -163,7 +163,7 @@ export class TrainingLoop {
     const { state } = this;
     const { stepper, definition } = this.parts;
     // An update can leave weights that overflow, and those must not replace the last good ones.
-    if (this.probe && !Number.isFinite((await this.probe()).translation)) return;
+    if (this.probe && !(await this.probe())) return;
     const learner = await stepper.learner();
     state.seconds = this.parts.now();
     await this.parts.folder.saveCheckpoint(learner, state);

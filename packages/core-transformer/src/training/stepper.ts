@@ -42,12 +42,16 @@ export interface StepResult {
   gradientNorm: number;
 }
 
+export const isOutOfMemory = (error: unknown) => isHonyakuError(error) && error.code === 'memory';
+
 function resultOf(losses: StepResult['losses'], gradientNorm: number): StepResult {
   return { taken: [gradientNorm, ...Object.values(losses)].every(Number.isFinite), losses, gradientNorm };
 }
 
-const afterASkip = (steps: Step[]) =>
-  steps.map((step) => ({ ...step, moment: { ...step.moment, update: step.moment.update - 1 } }));
+const afterSkips = ({ batches, moment }: Step, skips: number) => ({
+  batches,
+  moment: { ...moment, update: moment.update - skips },
+});
 
 /** Takes training steps: the gradients of one or more batches, then one update. In a cluster, every rank must. */
 export class Stepper {
@@ -98,15 +102,16 @@ export class Stepper {
     return { losses, gradients: await this.replica.gatherGradients((values) => this.context.cluster?.sum(values)) };
   }
 
-  /** The losses of one example, found by this process alone. */
-  async lossesOf(example: Example, when: When): Promise<StepResult['losses']> {
-    const { gradients, runs, lossesFrom } = this.objective.prepare([[example]], when, {
-      ...this.sharing,
-      rank: 0,
-      ranks: 1,
-      pieces: 1,
-    });
-    return lossesFrom(await this.replica.backward(gradients, runs));
+  /** Whether the weights give one example a finite loss, in this process alone. A full device only shows its weights. */
+  async isSound(example: Example, when: When): Promise<boolean> {
+    const alone = { ...this.sharing, rank: 0, ranks: 1, pieces: 1 };
+    const { gradients, runs, lossesFrom } = this.objective.prepare([[example]], when, alone);
+    try {
+      return Number.isFinite(lossesFrom(await this.replica.backward(gradients, runs)).translation);
+    } catch (error) {
+      if (!isOutOfMemory(error)) throw error;
+      return Object.values(await this.weights()).every(({ data }) => data.every(Number.isFinite));
+    }
   }
 
   close(): Promise<void> {
@@ -114,13 +119,19 @@ export class Stepper {
   }
 
   private async take(steps: Step[]): Promise<StepResult[]> {
-    if (steps.length === 0) return [];
-    const results = this.stepsInCall > 1 ? await this.inOneCall(steps) : [await this.step(steps[0])];
-    const skipped = results.findIndex(({ taken }) => !taken);
-    if (skipped < 0) return [...results, ...(await this.take(steps.slice(results.length)))];
-    // The call that held the skipped step changed nothing.
-    const before = await this.take(steps.slice(0, skipped));
-    return [...before, results[skipped], ...(await this.take(afterASkip(steps.slice(skipped + 1))))];
+    const results: StepResult[] = [];
+    let [most, skips] = [this.stepsInCall, 0];
+    while (results.length < steps.length) {
+      const next = steps.slice(results.length, results.length + most).map((step) => afterSkips(step, skips));
+      const found = this.stepsInCall > 1 ? await this.inOneCall(next) : [await this.step(next[0])];
+      const skipped = found.findIndex(({ taken }) => !taken);
+      if (skipped < 0) results.push(...found);
+      else if (skipped === 0) results.push(found[0]);
+      skips += Number(skipped === 0);
+      // A call with a skipped step changes nothing, so those before it are taken again. After it, the run may have diverged.
+      most = skipped < 0 ? this.stepsInCall : Math.max(skipped, 1);
+    }
+    return results;
   }
 
   private async step({ batches, moment }: Step): Promise<StepResult> {
@@ -164,7 +175,7 @@ export class Stepper {
     try {
       return await attempt();
     } catch (cause) {
-      if (!isHonyakuError(cause) || cause.code !== 'memory') throw cause;
+      if (!isOutOfMemory(cause)) throw cause;
       const full = `The device ${this.context.device ?? 'cpu'} ran out of memory`;
       const advice = 'a lower training.batchTokens and a higher training.accumulate';
       if (batches.every(({ length }) => length <= this.sharing.pieces)) {

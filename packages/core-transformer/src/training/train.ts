@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { HonyakuError, isHonyakuError } from '@honyaku/common';
+import { HonyakuError } from '@honyaku/common';
 import { Leader } from '../cluster/leader.js';
 import { BatchStream } from '../data/batch-stream.js';
 import { openTrainingSet, type TrainingData } from '../data/training-set.js';
@@ -18,7 +18,7 @@ import { TrainingLoop, type Visits } from './loop.js';
 import { techniqueUses } from './new-model.js';
 import { trainingSchema, type Settings, type TrainingOptions } from './options.js';
 import { resume, startAfresh, type Start } from './start.js';
-import { Stepper, type StepContext } from './stepper.js';
+import { isOutOfMemory, Stepper, type StepContext } from './stepper.js';
 import { Validator } from './validation.js';
 
 /** How a run is carried out. With a limit in steps or epochs alone, neither the threads nor the time change the model. */
@@ -46,7 +46,7 @@ function validation(network: Network, job: Job, maxLength: number, context: Trai
   let validator = open();
   return (model, search) =>
     validator.validate(model, search).catch((error) => {
-      if (device === 'cpu' || !isHonyakuError(error) || error.code !== 'memory') throw error;
+      if (device === 'cpu' || !isOutOfMemory(error)) throw error;
       context.onEvent?.({ type: 'notice', message: `The device ${device} is full, so validation moves to the CPU.` });
       device = 'cpu';
       return (validator = open()).validate(model, search);

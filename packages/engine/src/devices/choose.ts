@@ -24,8 +24,8 @@ export interface DeviceChoice {
   device: Device;
   /** Why it was chosen, in a few words. */
   reason: string;
-  /** The GPUs that were, or might have been, tried. */
-  tried: Gpu[];
+  /** For each GPU that was tried before it, what is wrong. */
+  passedOver: string[];
 }
 
 /** Tries a device against the CPU, and throws unless it works. A driver may crash, so this takes a process of its own. */
@@ -57,6 +57,8 @@ function mayExist(device: Gpu): boolean {
   return ['/dev/nvidiactl', '/dev/dxg', ...(device === 'webgpu' ? ['/dev/dri'] : [])].some((path) => existsSync(path));
 }
 
+export const likelyGpus = () => GPUS.filter(mayExist);
+
 const describeSpeed = ({ speed }: DeviceCheck) =>
   `it multiplies matrices at ${Number(speed.toPrecision(2))}× the CPU's speed`;
 
@@ -64,13 +66,22 @@ const describeSpeed = ({ speed }: DeviceCheck) =>
  * For `auto`, the first of the candidates that passes its check and beats the CPU, or else the CPU.
  * Any other device is checked, and is an error if it does not work.
  */
-export async function chooseDevice(wanted: Device | 'auto', candidates?: Gpu[]): Promise<DeviceChoice> {
-  if (wanted === 'cpu') return { device: wanted, reason: 'as asked', tried: [] };
-  if (wanted !== 'auto') return { device: wanted, reason: describeSpeed(await checkDevice(wanted)), tried: [wanted] };
-  const tried = candidates ?? GPUS.filter(mayExist);
+export async function chooseDevice(wanted: Device | 'auto', tried = likelyGpus()): Promise<DeviceChoice> {
+  if (wanted === 'cpu') return { device: wanted, reason: 'as asked', passedOver: [] };
+  if (wanted !== 'auto') return { device: wanted, reason: describeSpeed(await checkDevice(wanted)), passedOver: [] };
+  const passedOver: string[] = [];
   for (const device of tried) {
-    const check = await checkDevice(device).catch(() => undefined);
-    if (check && check.speed >= WORTHWHILE_SPEED) return { device, reason: describeSpeed(check), tried };
+    try {
+      const check = await checkDevice(device);
+      if (check.speed >= WORTHWHILE_SPEED) return { device, reason: describeSpeed(check), passedOver };
+      passedOver.push(`The device ${device} is too slow: ${describeSpeed(check)}.`);
+    } catch (error) {
+      passedOver.push((error as Error).message);
+    }
   }
-  return { device: 'cpu', reason: tried.length > 0 ? 'no GPU both works and is faster' : 'no GPU was found', tried };
+  return {
+    device: 'cpu',
+    reason: tried.length > 0 ? 'no GPU both works and is faster' : 'no GPU was found',
+    passedOver,
+  };
 }
