@@ -21,12 +21,17 @@ function launch(launcher: string[], args: string[]): string {
   return execFileSync(program, rest, { cwd: repository, encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] });
 }
 
-/** Of `honyaku train`, with one thread in each process and two batches in each step. */
-function tokensPerSecond(launcher: string[], { preset, steps }: (typeof cases)[number], out: string): number {
+/** Of `honyaku train`, with one thread in each process. */
+function tokensPerSecond(
+  launcher: string[],
+  { preset, steps }: (typeof cases)[number],
+  out: string,
+  ...more: string[]
+): number {
   const { source, target } = tanakaFiles('train', '.gz');
   const [flags, settings] = [
     { source, target, out, preset, 'max-steps': steps, threads: 1, device: 'cpu', cache: join(out, '../cache') },
-    ['training.accumulate=2', 'training.dropout=0.1', 'training.average=1'],
+    ['training.dropout=0.1', 'training.average=1', ...more],
   ];
   const args = [
     ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`),
@@ -52,7 +57,10 @@ function tokensPerSecond(launcher: string[], { preset, steps }: (typeof cases)[n
 const allReduceMs = (launcher: string[], ...sizes: number[]) =>
   JSON.parse(launch(launcher, ['--import', 'tsx', 'tools/bench/scaling-rank.ts', ...sizes.map(String)])) as number[];
 
-/** Two ranks of one thread beside one process of one thread, on the same steps. The ratio is the speed-up. */
+/**
+ * The same command in two ranks and in one process. Two ranks take two batches a step, and so update half as often for
+ * each token; a further column holds them against one process that does that too.
+ */
 export const benchmark: Benchmark = async function* (filter, folder) {
   // Validation is not what is timed, so it gets one line.
   await writeFile(join(folder, 'dev'), 'a\n');
@@ -63,16 +71,20 @@ export const benchmark: Benchmark = async function* (filter, folder) {
       ...(hosts && { TCP: hosts.command }),
     })) {
       for (const each of cases.filter(({ preset }) => isChosen(`${preset}, ${link}`, filter))) {
-        const rounds = Array.from({ length: ROUNDS }, (_, round) =>
-          [[], launcher].map((how, side) =>
-            tokensPerSecond(how, each, join(folder, `${link} ${each.preset} ${round} ${side}`)),
-          ),
-        );
-        const [one, two] = [0, 1].map((side) => median(rounds.map((round) => round[side])));
+        const rounds = Array.from({ length: ROUNDS }, (_, round) => {
+          const out = (side: string) => join(folder, `${link} ${each.preset} ${round} ${side}`);
+          return [
+            tokensPerSecond([], each, out('one')),
+            tokensPerSecond(launcher, each, out('two')),
+            tokensPerSecond([], { ...each, steps: Math.ceil(each.steps / 2) }, out('same'), 'training.accumulate=2'),
+          ];
+        });
+        const [one, two, same] = [0, 1, 2].map((side) => median(rounds.map((round) => round[side])));
         const [own, base] = allReduceMs(launcher, each.parameters, BASE_PARAMETERS);
         const figures = {
           'one process, tokens/s': one,
           'two ranks': two,
+          'ratio on equal steps': two / same,
           'all-reduce, ms': own,
           'of 60M gradients, ms': base,
         };
