@@ -4,7 +4,7 @@ export { z } from 'zod';
 // Using and training models.
 export type { TrainingData } from './data/training-set.js';
 export type { Model, Network, TechniqueUse } from './model/network.js';
-export { presets, type Preset, type Shape } from './model/shape.js';
+export { MAX_POSITIONS, presets, type Preset, type Shape } from './model/shape.js';
 export { parseOptions } from './parse-options.js';
 export * from './search/index.js';
 export * from './exchange/index.js';
@@ -23,6 +23,7 @@ export { joinMpi } from './cluster/mpi.js';
 
 // Writing plug-ins.
 export { batchInputs } from './data/batch.js';
+export { withDistinctDocuments } from './data/documents.js';
 export { makeExample, type Example, type Feature } from './data/example.js';
 export type { Layout } from './data/layout.js';
 export type { Architecture, Direction, Pass, Side, Stack } from './model/architecture.js';

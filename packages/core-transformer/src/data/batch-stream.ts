@@ -1,6 +1,7 @@
 import { Random } from '@honyaku/common';
 import type { Network } from '../model/network.js';
 import { shuffledBatches } from './batcher.js';
+import type { CarryingRecord } from './documents.js';
 import type { EncodedCorpus } from './encoded-corpus.js';
 import { makeExample, plainExample, type Example } from './example.js';
 
@@ -52,7 +53,10 @@ export class BatchStream {
       const { index, record, sequences } = pairs.pair(place);
       if (!record) return plainExample(sequences);
       const training = { index, epoch, progress, random: new Random(batching.seed, 'example', epoch, index) };
-      return makeExample(network, sequences, { sentence: record, input: 'source', training });
+      const { carried, ...sentence }: CarryingRecord = record;
+      // JSON has turned each missing state into null.
+      const states = carried?.map((state) => state ?? undefined);
+      return makeExample(network, sequences, { sentence, input: 'source', training }, states);
     });
   }
 }

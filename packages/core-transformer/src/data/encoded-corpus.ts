@@ -4,6 +4,7 @@ import { Random } from '@honyaku/common';
 import type { Network } from '../model/network.js';
 import { sha256 } from '../storage/safetensors.js';
 import type { StepCache } from '../storage/step-cache.js';
+import { withCarried } from './documents.js';
 import { encodeCorpus, PAIRS, SUMMARY, type CorpusSummary } from './encode-corpus.js';
 import { PAIR_FORMAT, PackedPairs } from './pair-format.js';
 import { cacheKeyOf, type TrainingSet } from './training-set.js';
@@ -28,8 +29,9 @@ export class EncodedCorpus {
   static async open(set: TrainingSet, { tokenizers, plugins }: Network, maxLength: number, cache: StepCache) {
     const keepRecords = plugins.some((plugin) => 'annotate' in plugin);
     const vocabularies = sha256([tokenizers.source.serialize(), tokenizers.target.serialize()]);
-    const inputs = { format: PAIR_FORMAT, ...cacheKeyOf(set), vocabularies, maxLength, keepRecords };
-    const encode = (folder: string) => encodeCorpus(set.train, { tokenizers, maxLength, keepRecords }, folder);
+    const { records, hash: carried } = await withCarried(set.train, plugins);
+    const inputs = { format: PAIR_FORMAT, ...cacheKeyOf(set), vocabularies, maxLength, keepRecords, carried };
+    const encode = (folder: string) => encodeCorpus(records, { tokenizers, maxLength, keepRecords }, folder);
     return new EncodedCorpus(await cache.step('encoded-corpus', inputs, encode));
   }
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Random } from '@honyaku/common';
 import { keeping, type ParallelRecord } from '@honyaku/corpus';
+import type { CarryingRecord } from './documents.js';
 
 /** Records that can be gone through more than once: an array, or files that are opened anew each time. */
 export type Records = Iterable<ParallelRecord> | AsyncIterable<ParallelRecord>;
@@ -23,8 +24,8 @@ export interface Survey {
 
 export const isBlank = ({ source, target }: ParallelRecord) => !source.trim() || !target.trim();
 
-export const asJson = ({ source, target, document, fields }: ParallelRecord) =>
-  JSON.stringify({ source, target, document, fields });
+export const asJson = ({ source, target, document, fields, carried }: CarryingRecord) =>
+  JSON.stringify({ source, target, document, fields, carried });
 
 interface Sampled {
   lot: number;

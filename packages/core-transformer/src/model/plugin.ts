@@ -77,6 +77,9 @@ export interface Plugin {
   attentionScores?(scores: Tensor, site: AttentionSite): Tensor;
   /** Joins what a layer read from each memory, `[tokens, width]`. With no answer from any plug-in they are added. */
   joinMemories?(read: Record<string, Tensor>, site: PassSite & { layer: number }): Tensor | undefined;
-  /** What to hand to `annotate` for the next sentence of the document. With it, documents are translated in order. */
+  /**
+   * What to hand to `annotate` for the next sentence of the document, as JSON. With it, documents are translated in
+   * order. In training and scoring, `translation` is the reference.
+   */
   carry?(carried: unknown, sentence: Sentence, translation: Translation): unknown;
 }

@@ -1,6 +1,8 @@
 import { HonyakuError } from '@honyaku/common';
 import type { Hypothesis, Translation } from '@honyaku/corpus';
+import { anyCarries, carryOn, type Carried } from '../data/documents.js';
 import { makeExample } from '../data/example.js';
+import { groupBy } from '../group-by.js';
 import { otherSide, type Direction, type Side } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
 import type { Sentence } from '../model/plugin.js';
@@ -24,29 +26,43 @@ export class LineTranslator {
     this.output = otherSide(direction.input);
   }
 
-  /** `carried` holds each plug-in's state in the line's document. */
-  async translate(requests: { sentence: Sentence; carried?: unknown[] }[]): Promise<Translation[]> {
+  /** `carried` holds each plug-in's state in the line's document: before the line in a request, after it in a result. */
+  async translate(requests: { sentence: Sentence; carried?: Carried }[]) {
     const { network, lengths } = this.model;
     const { input } = this.direction;
+    const carries = anyCarries(network.plugins);
     const lines = requests.map(({ sentence, carried }) => {
       const { parts, cutInside } = splitLine(sentence.source, network.tokenizers[input], lengths[input]);
-      const searches = parts.map(({ text, ids }): Part => ({
-        text,
-        ids,
-        example: makeExample(network, { [input]: ids }, { sentence: { ...sentence, source: text }, input }, carried),
-        maxLength: this.maxLengthFor(ids.length),
+      if (parts.length === 0) carried = carryOn(network.plugins, carried, sentence, { text: '' });
+      return { sentence, carried, parts, cutInside, paths: [] as FinishedPath[][], reachedLimit: false };
+    });
+    const jobs = lines.flatMap((line) => line.parts.map((part, place) => ({ line, place, ...part })));
+    // The parts of a line are consecutive sentences too, so each waits for what the one before it carries.
+    for (const round of groupBy(jobs, ({ place }) => (carries ? place : 0)).values()) {
+      const sentences = round.map(({ line: { sentence }, place, text }) => ({
+        ...sentence,
+        source: text,
+        ...(carries && place > 0 && { context: undefined }),
       }));
-      return { parts: searches, cutInside };
-    });
-    const found = await this.scheduler.search(lines.flatMap((line) => line.parts));
-    return lines.map(({ parts, cutInside }) => {
-      const paths = parts.map((part) => found.get(part)!);
-      return this.assemble(
-        paths,
-        cutInside,
-        parts.some(({ maxLength }, index) => paths[index][0]?.ids.length >= maxLength),
-      );
-    });
+      const parts = round.map(({ line, text, ids }, i): Part => {
+        const example = makeExample(network, { [input]: ids }, { sentence: sentences[i], input }, line.carried);
+        return { text, ids, example, maxLength: this.maxLengthFor(ids.length) };
+      });
+      const found = await this.scheduler.search(parts);
+      round.forEach(({ line }, i) => {
+        const paths = found.get(parts[i])!;
+        if (paths.length === 0) {
+          throw new HonyakuError('model', 'The model gives no finite probabilities; train it again with a lower rate.');
+        }
+        line.paths.push(paths);
+        line.reachedLimit ||= paths[0].ids.length >= parts[i].maxLength;
+        if (carries) line.carried = carryOn(network.plugins, line.carried, sentences[i], this.hypothesis([paths], 0));
+      });
+    }
+    return lines.map(({ paths, cutInside, reachedLimit, carried }) => ({
+      translation: this.assemble(paths, cutInside, reachedLimit),
+      carried,
+    }));
   }
 
   private maxLengthFor(sourceLength: number): number {
@@ -65,9 +81,6 @@ export class LineTranslator {
   }
 
   private assemble(parts: FinishedPath[][], cutInside: boolean, reachedLimit: boolean): Translation {
-    if (parts.some((finished) => finished.length === 0)) {
-      throw new HonyakuError('model', 'The model gives no finite probabilities; train it again with a lower rate.');
-    }
     const { rows, nbest, sampling } = this.settings;
     const all = Array.from({ length: nbest > 1 ? rows : 1 }, (_, rank) => this.hypothesis(parts, rank));
     // A beam may reach one text by two segmentations. Repeated samples are kept, as their number means something.

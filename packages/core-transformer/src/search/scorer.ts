@@ -1,6 +1,7 @@
 import type { PairScore, Scorer, ScoringRequest } from '@honyaku/corpus';
 import { createProgram, pick, type Execution, type Program } from '@honyaku/engine';
 import { batchInputs, rowCount } from '../data/batch.js';
+import { carryOn, type Carried } from '../data/documents.js';
 import { makeExample } from '../data/example.js';
 import { groupBy } from '../group-by.js';
 import { findPass, otherSide, passesBefore, type Direction } from '../model/architecture.js';
@@ -30,6 +31,7 @@ export class ModelScorer implements Scorer {
 
   async score(requests: readonly ScoringRequest[]): Promise<PairScore[]> {
     const { network } = this.model;
+    const documents = new Map<string | undefined, Carried>();
     const jobs = requests.map((sentence, index) => {
       const direction = directionFor(network, sentence);
       const [input, output] = [direction.input, otherSide(direction.input)];
@@ -37,7 +39,10 @@ export class ModelScorer implements Scorer {
         [input]: network.tokenizers[input].encode(sentence.source.trim()),
         [output]: network.tokenizers[output].encode(sentence.target.trim()),
       };
-      return { index, direction, example: makeExample(network, sequences, { sentence, input }) };
+      const { document, target: text } = sentence;
+      const carried = documents.get(document);
+      if (document !== undefined) documents.set(document, carryOn(network.plugins, carried, sentence, { text }));
+      return { index, direction, example: makeExample(network, sequences, { sentence, input }, carried) };
     });
 
     const scores = new Array<PairScore>(jobs.length);

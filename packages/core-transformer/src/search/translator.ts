@@ -1,5 +1,6 @@
 import type { Translation, TranslationRequest, Translator } from '@honyaku/corpus';
 import { threadsOf } from '@honyaku/engine';
+import { anyCarries, type Carried } from '../data/documents.js';
 import { groupBy } from '../group-by.js';
 import type { Direction } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
@@ -15,7 +16,7 @@ import { setUpSearch } from './setup.js';
 type Requests = readonly (string | TranslationRequest)[];
 
 /** For each document, each plug-in's state after its latest sentence. */
-type Documents = Map<string | undefined, unknown[]>;
+type Documents = Map<string | undefined, Carried | undefined>;
 
 export class ModelTranslator implements Translator {
   private readonly models: readonly Model[];
@@ -33,7 +34,7 @@ export class ModelTranslator implements Translator {
     this.settings = parseOptions(searchSchema, options);
     checkEnsemble(this.models);
     checkSearchExecution(execution, this.settings);
-    this.carries = this.models[0].network.plugins.some((plugin) => 'carry' in plugin);
+    this.carries = anyCarries(this.models[0].network.plugins);
   }
 
   /** Calls may overlap. */
@@ -75,13 +76,9 @@ export class ModelTranslator implements Translator {
       for (const [direction, alike] of groupBy(round, (job) => job.direction)) {
         const lines = alike.map(({ sentence, document }) => ({ sentence, carried: documents.get(document) }));
         const results = await (await this.translatorFor(direction)).translate(lines);
-        alike.forEach(({ index, sentence, document }, i) => {
-          translations[index] = results[i];
-          if (document === undefined) return;
-          const states = network.plugins.map((plugin, p) =>
-            plugin.carry?.(lines[i].carried?.[p], sentence, results[i]),
-          );
-          documents.set(document, states);
+        alike.forEach(({ index, document }, i) => {
+          translations[index] = results[i].translation;
+          if (document !== undefined) documents.set(document, results[i].carried);
         });
       }
     }

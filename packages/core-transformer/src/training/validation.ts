@@ -1,7 +1,8 @@
 import { corpusBleu, loadTokenizer, suitableTokenizer } from '@honyaku/bleu';
 import { HonyakuError } from '@honyaku/common';
-import type { ParallelRecord, ScoringRequest } from '@honyaku/corpus';
+import { keeping, type ParallelRecord, type ScoringRequest } from '@honyaku/corpus';
 import type { Execution } from '@honyaku/engine';
+import { withDistinctDocuments } from '../data/documents.js';
 import { encodePair } from '../data/pair-format.js';
 import { isBlank } from '../data/survey.js';
 import { otherSide, type Direction } from '../model/architecture.js';
@@ -30,16 +31,18 @@ function requestFor({ name, input }: Direction, record: ParallelRecord): Scoring
 export class Validator {
   /** The loss covers the pairs that training would take. BLEU covers every line. */
   private readonly scorable: ParallelRecord[];
+  private readonly dev: ParallelRecord[];
 
   constructor(
     private readonly network: Network,
-    private readonly dev: readonly ParallelRecord[],
+    dev: readonly ParallelRecord[],
     maxLength: number,
     private readonly execution: Execution,
   ) {
     const fits = (record: ParallelRecord) =>
       Object.values(encodePair(record, network.tokenizers)).every((ids) => ids.length <= maxLength);
-    this.scorable = dev.filter((record) => !isBlank(record) && fits(record));
+    this.dev = withDistinctDocuments(dev);
+    this.scorable = withDistinctDocuments(keeping((record) => !isBlank(record) && fits(record))(dev));
     if (this.scorable.length === 0) {
       const cure = 'give a dev set with one sentence on each line';
       throw new HonyakuError(
