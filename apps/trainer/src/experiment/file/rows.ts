@@ -21,6 +21,8 @@ export interface ModelRow extends RowBase {
   given: Tree;
   settings: Settings & Required<Pick<Settings, 'data'>>;
   search: SearchOptions;
+  /** Whether it translates with the references of earlier sentences as its context. */
+  oracle?: boolean;
   branch?: { row: ModelRow; step?: number };
 }
 
@@ -94,7 +96,11 @@ function modelRows(variant: Variant, { folder, given: common, tests, earlier }: 
   return gridPoints(merge(start, omit(variant, Object.keys(variantFields))), variant.grid).map(({ suffix, given }) => {
     const settings = settingsOf(variant.name, given, folder);
     if (branch) checkBranch(given, settings, branch);
-    const own = { tests: variant.tests ?? (like ?? parent)?.tests ?? tests, against: variant.against };
+    const own = {
+      tests: variant.tests ?? (like ?? parent)?.tests ?? tests,
+      against: variant.against,
+      oracle: variant.oracle,
+    };
     return { name: variant.name + suffix, suffix, ...own, given, settings, search: searchOf(given, folder), branch };
   });
 }

@@ -69,6 +69,7 @@ export const variantFields = {
   grid: z.record(z.string(), z.array(z.unknown()).min(1)).optional(),
   outputs: z.record(name, paths, 'give a file for each test set, as in "news: system.en"').optional(),
   tests: distinct(name).optional(),
+  oracle: z.boolean().optional(),
   against: name.nullable().optional(),
 };
 

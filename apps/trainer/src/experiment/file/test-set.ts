@@ -2,7 +2,7 @@ import { bleu, chrf, loadTokenizer, ribes, suitableTokenizer, ter } from '@honya
 import type { Metric, Tokenizer } from '@honyaku/bleu';
 import { HonyakuError } from '@honyaku/common';
 import { readLines } from '@honyaku/common/lines';
-import { parseOptions } from '@honyaku/core-transformer';
+import { parseOptions, withDistinctDocuments } from '@honyaku/core-transformer';
 import type { TranslationRequest } from '@honyaku/corpus';
 import { corpusSchema, readCorpus, rebaseCorpus } from '../../config/data-config.js';
 import { rebase } from './paths.js';
@@ -57,7 +57,7 @@ export type TestDescription = ReturnType<typeof describeTest>;
 
 export async function readTestSet(test: TestDescription): Promise<TestSet> {
   const { name, languages, lowercase } = test;
-  const records = await readCorpus(test.corpus, languages);
+  const records = withDistinctDocuments(await readCorpus(test.corpus, languages));
   if (records.length < 2) throw new HonyakuError('input', 'it has fewer than two sentences; give a larger one.');
   const references = [records.map(({ target }) => target)];
   for (const path of test.referenceFiles) references.push(await readAlongside(path, records.length));

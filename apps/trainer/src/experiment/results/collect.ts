@@ -68,7 +68,7 @@ async function rowResults(own: Scored, test: TestSet, out: OutFolder): Promise<R
     const scores = byMetric(test, (_, metric) => samples[metric].scores[index]);
     runs.push({ ...(await filesAndCosts(row, run, test, out)), scores });
   }
-  return { name: row.name, against: against?.name, scores, runs };
+  return { name: row.name, oracle: 'settings' in row ? row.oracle : undefined, against: against?.name, scores, runs };
 }
 
 async function testResults(test: TestSet, plan: Plan, out: OutFolder): Promise<TestResults> {

@@ -2,7 +2,7 @@ import { boxTable, escapeLatex, latexTable } from '@honyaku/bleu/cli';
 import { csvRow } from '@honyaku/corpus';
 import type { ExperimentFlags } from '../../cli/experiment.js';
 import type { Results, RowResults, TestResults } from './results.js';
-import { costsOf, tablesOf, type Table } from './table.js';
+import { costsOf, labelOf, tablesOf, type Table } from './table.js';
 
 const blocks = (parts: string[]) => `${parts.join('\n\n')}\n`;
 const asLines = (cells: string[][]) => cells.map((row) => row.map((cell) => [cell]));
@@ -56,7 +56,7 @@ function csvRecord(test: TestResults, row: RowResults): [string, string | number
     return Object.entries(figures).map(([name, figure]): [string, number | undefined] => [`${metric} ${name}`, figure]);
   });
   const testedOver = Object.values(row.scores)[0].change?.over;
-  const about = { test: test.name, system: row.name, runs: row.runs.length, against: row.against, testedOver };
+  const about = { test: test.name, system: labelOf(row), runs: row.runs.length, against: row.against, testedOver };
   return [...Object.entries(about), ...scores, ...Object.entries(costsOf(row))];
 }
 

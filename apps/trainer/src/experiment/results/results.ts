@@ -23,6 +23,8 @@ export interface TestResults {
 
 export interface RowResults {
   name: string;
+  /** Set if it saw the references of earlier sentences, which no real system can. */
+  oracle?: boolean;
   against?: string;
   /** By the metric's name. */
   scores: Record<string, Summary & { change?: Difference }>;

@@ -33,6 +33,7 @@ function time(seconds?: number): string {
 }
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+export const labelOf = ({ name, oracle }: RowResults) => (oracle ? `${name} (oracle)` : name);
 const signed = (value: number) => `${value > 0 ? '+' : ''}${value.toFixed(2)}`;
 const markOf = (change?: Difference) => (change && change.p < SIGNIFICANT ? MARKS[change.over] : '');
 
@@ -44,7 +45,7 @@ function cellsOf(row: RowResults, metrics: string[]): string[] {
   const { change } = row.scores[metrics[0]];
   const { parameters, trainingSeconds, trainingCpuSeconds, translatingSeconds } = costsOf(row);
   return [
-    ...[row.name, `${row.runs.length}`, ...scores, row.against ?? ''],
+    ...[labelOf(row), `${row.runs.length}`, ...scores, row.against ?? ''],
     change ? `${signed(change.difference)} (${change.interval.map(signed).join(', ')})` : '',
     change ? (change.p < 0.001 ? '<0.001' : change.p.toFixed(3)) : '',
     parameters === undefined ? '' : compact.format(parameters),
@@ -56,6 +57,8 @@ function notesOf({ rows, signatures }: TestResults, machines: string[]): string[
   const tested = new Set(rows.flatMap(({ scores }) => Object.values(scores).map(({ change }) => change?.over)));
   return [
     rows.some(({ runs }) => runs.length > 1) && 'Scores are the mean ± the standard deviation over runs.',
+    rows.some(({ oracle }) => oracle === true) &&
+      'An oracle is given the references of earlier sentences as its context, which no real system has.',
     tested.has('seeds and sentences') &&
       `* marks p < ${SIGNIFICANT}, allowing for both the seeds and the test sentences.`,
     tested.has('sentences') &&

@@ -3,9 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onFile } from '@honyaku/common';
 import { train } from '@honyaku/core-transformer';
+import type { TranslationRequest } from '@honyaku/corpus';
 import { prepare } from '../../preludes/index.js';
 import { idleWorkshop } from '../../preludes/workshop.js';
-import type { TestSet } from '../file/test-set.js';
+import { requestsFor } from '../file/oracle.js';
 import { placeOfRow, within } from '../within.js';
 import type { Plan } from './plan.js';
 import type { Step } from './step.js';
@@ -14,8 +15,8 @@ import { translateWith } from './translation.js';
 
 const SAMPLE_CHARACTERS = 8;
 
-function sampleOf({ requests }: TestSet) {
-  const request = requests.find(({ source }) => source.trim()) ?? requests[0];
+function sampleOf(requests: TranslationRequest[]) {
+  const request = requests.find(({ source, context }) => source.trim() && context?.length !== 0) ?? requests[0];
   return { ...request, source: [...request.source.trim()].slice(0, SAMPLE_CHARACTERS).join('') };
 }
 
@@ -48,8 +49,9 @@ export async function rehearse({ runs }: Plan, file: string): Promise<void> {
       if (!run?.training || !('search' in row)) continue;
       const { training, translations } = run;
       console.error(`Preparing and checking "${row.name}"`);
+      const samples = [...translations.keys()].map((test) => sampleOf(requestsFor(row, test)));
       await within(placeOfRow(file, row.name), async () =>
-        translateWith(await modelOf(training), training.materials, row.search, [...translations.keys()].map(sampleOf)),
+        translateWith(await modelOf(training), training.materials, row.search, samples),
       );
     }
   } finally {

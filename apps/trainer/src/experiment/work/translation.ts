@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { loadModel, ModelTranslator, searchSchema, type SearchOptions } from '@honyaku/core-transformer';
 import type { Translation, TranslationRequest } from '@honyaku/corpus';
 import { version } from '../../version.js';
+import { requestsFor } from '../file/oracle.js';
 import type { ModelRow } from '../file/rows.js';
 import { readAlongside, type TestSet } from '../file/test-set.js';
 import { hashJson, isFile } from './content.js';
@@ -46,15 +47,16 @@ export function translationStep(steps: Steps, row: ModelRow, seed: number, train
   const execution = { ...materials.execution, threads: undefined };
   const search = { ...searchSchema.parse(row.search), shortlist: materials.shortlistHash };
   const { plugins } = materials.hashes;
+  const requests = requestsFor(row, test);
   return steps.add<Translated>({
     kind: 'translations',
     label: `translate "${test.name}" with "${row.name}", seed ${seed}`,
-    inputs: { version, requests: hashJson(test.requests), search, execution, plugins },
+    inputs: { version, requests: hashJson(requests), search, execution, plugins },
     needs: [model],
     isIntact,
     async make(folder) {
       const began = performance.now();
-      const translations = await translateWith(model.folder, materials, row.search, test.requests);
+      const translations = await translateWith(model.folder, materials, row.search, requests);
       const seconds = (performance.now() - began) / 1000;
       const warned = translations.filter(({ warnings }) => warnings?.length).length;
       if (warned > 0) console.error(`Lines with warnings: ${warned}. They are in translations.jsonl.`);
