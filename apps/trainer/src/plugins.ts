@@ -6,6 +6,7 @@ import { HonyakuError } from '@honyaku/common';
 import type { Technique } from '@honyaku/core-transformer';
 import { resolve as resolvePackage } from 'import-meta-resolve';
 import { z } from 'zod';
+import { hashFile, isFile } from './experiment/work/content.js';
 
 /** The project's own techniques. A name from a configuration or a model only ever picks from this table. */
 const BUILT_IN = new Map<string, () => Promise<object>>([
@@ -26,8 +27,9 @@ async function loadPlugin({ name, folder }: PluginName): Promise<Technique> {
   let technique: Partial<Technique> | undefined;
   try {
     const path = resolve(folder, name);
-    const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
-    const url = isFile ? pathToFileURL(path).href : resolvePackage(name, pathToFileURL(resolve(folder) + sep).href);
+    const url = isFile(path)
+      ? pathToFileURL(path).href
+      : resolvePackage(name, pathToFileURL(resolve(folder) + sep).href);
     technique = ((await import(url)) as { default?: typeof technique }).default;
   } catch (cause) {
     const problem = String((cause as Error).message).split('\n')[0];
@@ -41,6 +43,10 @@ async function loadPlugin({ name, folder }: PluginName): Promise<Technique> {
     `${name} is not a plug-in; its default export must have a name, options and create.`,
   );
 }
+
+/** What stands for a plug-in in a step's key: a file's hash, or a package's name. */
+export const identifyPlugin = async ({ name, folder }: PluginName) =>
+  isFile(resolve(folder, name)) ? hashFile(resolve(folder, name)) : name;
 
 export const isBuiltIn = ({ name, package: from }: Technique) => BUILT_IN.has(name) && from === `@honyaku/${name}`;
 

@@ -54,6 +54,18 @@ export const splitFlags: Flag[] = [
   ...corpusFlags,
 ];
 
+export const tagFlags: Flag[] = [
+  text('--out <files...>', 'out', 'one .tsv, .csv or .jsonl file, or a source, a target and perhaps document ids'),
+  text('--dev-out <files...>', 'devOut', 'the same, for the dev set'),
+  {
+    flag: '--set <key=value>',
+    key: 'set',
+    help: 'any key of the YAML file, as in techniques.tagger.facets=[corpus]',
+    type: 'list',
+  },
+  overwrite,
+];
+
 const getFlags: Flag[] = [
   text('--out <folder>', 'out', 'each corpus gets a folder in this one (default: $HONYAKU_DATA)'),
   text('--mirror <url>', 'mirror', 'a server with the same paths as raw.githubusercontent.com'),
@@ -61,7 +73,7 @@ const getFlags: Flag[] = [
 ];
 
 export function declareData(program: Command): void {
-  const data = program.command('data').description('check, clean, split or fetch corpora');
+  const data = program.command('data').description('check, clean, split, tag or fetch corpora');
   const files = 'one file of pairs, or a source file, a target file and perhaps one of document ids';
 
   withFlags(data.command('check'), checkFlags)
@@ -83,6 +95,13 @@ export function declareData(program: Command): void {
     .argument('<files...>', files)
     .action(async (paths: string[], flags: FlagValues) => {
       await (await import('../commands/data/split.js')).splitCommand(paths, flags);
+    });
+
+  withFlags(data.command('tag'), tagFlags)
+    .description('write a mixture with its tags before each source, to train with another toolkit')
+    .argument('<config>', 'a YAML file for honyaku train')
+    .action(async (path: string, flags: FlagValues) => {
+      await (await import('../commands/data/tag.js')).tagCommand(path, flags);
     });
 
   withFlags(data.command('get'), getFlags)

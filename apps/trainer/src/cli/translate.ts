@@ -3,15 +3,32 @@ import { executionFlags } from './execution.js';
 import { file, number, text, withFlags, type Flag, type FlagValues } from './flags.js';
 
 export const translateFlags: Flag[] = [
-  file('-i, --input', 'input', 'plain or .gz (default: standard input)'),
-  text('--shard <i/n>', 'shard', 'translate only the i-th of n contiguous parts of the file, counting from 1'),
+  file('-i, --input', 'input.path', 'plain or .gz (default: standard input)'),
+  text(
+    '--input-format <format>',
+    'input.format',
+    "text, or jsonl with each line's tags, document or context (default: by the file's ending)",
+  ),
+  {
+    flag: '--tag <facet=value>',
+    key: 'input.tags',
+    help: "for a model with tags (default: the model's own)",
+    type: 'list',
+  },
+  file(
+    '--documents',
+    'input.documents',
+    "each line's document id, for a model with context (default: blank lines part documents)",
+  ),
+  text('--independent', 'input.independent', 'the lines are unrelated, so none is context for the next'),
+  text('--shard <i/n>', 'input.shard', 'translate only the i-th of n contiguous parts of the file, counting from 1'),
   text('--format <format>', 'format', 'text or jsonl (default: text, or jsonl with --nbest)'),
   number('--beam', 'beam', 'the width of the beam (default: 5)'),
   number('--nbest', 'nbest', 'translations for each line (default: 1)'),
   number('--length-penalty', 'lengthPenalty', 'the power of the length that divides a log-probability (default: 1)'),
   number('--min-length', 'minLength', "the fewest tokens in a sentence's translation (default: 1)"),
   number('--max-length', 'maxLength', "the most tokens in a sentence's translation (default: by its length)"),
-  text('--direction <pair>', 'direction', 'for a model that has more than one'),
+  text('--direction <pair>', 'input.direction', 'for a model that has more than one'),
   text('--sample', 'sample', 'draw translations at random, in place of beam search'),
   number('--temperature', 'sampling.temperature', 'sample at this temperature (default: 1)'),
   number('--top-k', 'sampling.topK', 'sample among this many likeliest tokens'),

@@ -17,7 +17,10 @@ const commandSchema = z.strictObject({
 export async function shortlistCommand(folder: string, flags: FlagValues): Promise<void> {
   const describe = (key: string) => flagFor(shortlistFlags, key) ?? key;
   const { plugins, pairs, ...files } = parseOptions(commandSchema, applyFlags(shortlistFlags, flags), describe);
-  const techniques = await loadPlugins(plugins.map((name) => ({ name, folder: '.' })));
+  const techniques = await loadPlugins(
+    plugins.map((name) => ({ name, folder: '.' })),
+    { models: [folder] },
+  );
   const model = await loadModel(folder, { techniques });
   const used = await learnShortlist(model, streamCorpus({ ...files, sample: pairs }), folder);
   console.error(

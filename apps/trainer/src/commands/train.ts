@@ -1,20 +1,27 @@
-import { loadModel } from '@honyaku/core-transformer';
+import { HonyakuError } from '@honyaku/common';
 import type { FlagValues } from '../cli/flags.js';
-import { openData } from '../config/data-config.js';
 import { readTrainingConfig } from '../config/training-config.js';
+import { openTask } from '../open-task.js';
 import { loadPlugins } from '../plugins.js';
+import { trainPrepared, unlessInterrupted } from '../preludes/index.js';
 import { leadOrFollow } from '../ranks.js';
-import { runTraining } from '../run-training.js';
 
 export async function trainCommand(configPath: string | undefined, flags: FlagValues): Promise<void> {
-  const { data, options, execution, plugins } = await readTrainingConfig(configPath, flags);
-  const techniques = await loadPlugins(plugins);
-  await leadOrFollow({ ...execution, techniques }, async (context) => {
-    let { languages } = options;
-    // A translation memory must be read in the direction of the model that it fine-tunes.
-    const readsByLanguage = [...data.train, data.dev].some((corpus) => corpus?.file ?? corpus?.filter);
-    if (options.from && readsByLanguage)
-      languages ??= (await loadModel(options.from, { techniques })).network.languages;
-    await runTraining(await openData(data, languages), options, context);
-  });
+  const config = await readTrainingConfig(configPath, flags);
+  const { data, out, options, execution, plugins } = config;
+  const names = Object.keys(options.techniques ?? {});
+  const techniques = await loadPlugins(plugins, { names, models: [options.from] });
+  const mayReadTags = plugins.length > 0 || techniques.some(({ name }) => name === 'tagger');
+  if (!mayReadTags && data.train.some(({ tags }) => tags)) {
+    const cure = 'add "techniques: { tagger: {} }", or leave the tags out';
+    throw new HonyakuError('option', `data.train has tags, and no technique reads them; ${cure}.`);
+  }
+  await leadOrFollow({ ...execution, techniques }, ({ cluster, ...own }) =>
+    unlessInterrupted(async () => {
+      const { task, workshop, settled } = await openTask(config, techniques, own);
+      // Other models have time limits of their own.
+      const startedAt = workshop.hasWorked ? performance.now() : 0;
+      await trainPrepared(task, out, { ...(await settled()), techniques, cluster, startedAt });
+    }),
+  );
 }

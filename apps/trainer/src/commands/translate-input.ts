@@ -1,10 +1,10 @@
 import { HonyakuError } from '@honyaku/common';
-import { isPipe, streamLines } from '@honyaku/common/lines';
+import { isPipe, readLines, streamLines, type TextInput } from '@honyaku/common/lines';
+import type { TranslationRequest } from '@honyaku/corpus';
 import { z } from 'zod';
 
-/** The first group is small, so that it comes out at once. Later ones grow, as a large one sorts into better batches. */
-const GROUP_LINES = { first: 16, growth: 4, most: 4096 };
-const GROUP_CHARACTERS = 2 ** 20;
+/** The first lines go on their own, so that they come out at once however long the input is. */
+const FIRST_LINES = 16;
 
 const SHARD = 'write it as i/n, with i from 1 to n, such as 2/8';
 export const shardSchema = z
@@ -13,49 +13,80 @@ export const shardSchema = z
   .transform((text) => text.split('/').map(Number))
   .refine(([index, count]) => index >= 1 && index <= count, SHARD);
 
+type Groups = AsyncIterable<TranslationRequest[]>;
+
+export interface Reading {
+  /** `place` names the line, for messages. */
+  requestFor: (line: string, place: string) => TranslationRequest;
+  /** A file with each line's document id. */
+  documents?: string;
+  /** Without that file, whether the lines between blank ones make a document. */
+  byBlankLines: boolean;
+  shard?: number[];
+}
+
 export interface Input {
   /** How many of the file's lines come before these. */
   skipped: number;
-  groups: AsyncIterable<string[]>;
+  groups: Groups;
 }
 
-async function* between(chunks: AsyncIterable<string[]>, start: number, end: number): AsyncGenerator<string[]> {
+/** A document is a run of lines with one id, and is named by its first line, so an id may be used again later. */
+async function* requestsIn(input: TextInput, reading: Reading, ids?: string[]): AsyncGenerator<TranslationRequest[]> {
+  const name = typeof input === 'string' ? input : input.name;
+  const mismatch = (cause: string) =>
+    new HonyakuError('input', `${reading.documents} ${cause} ${name}; give one id for each line.`);
+  let [count, first] = [0, 0];
+  let last: string | undefined;
+  for await (const lines of streamLines(input)) {
+    yield lines.map((line) => {
+      const request = reading.requestFor(line, `${name}, line ${++count}`);
+      const isBlank = !request.source.trim();
+      if (ids && count > ids.length && !isBlank) throw mismatch(`has ${ids.length} lines, fewer than`);
+      const id = ids ? ids[count - 1]?.trim() : reading.byBlankLines && !isBlank ? 'text' : request.document;
+      if (id !== last) [last, first] = [id, count];
+      return id || request.document !== undefined ? { ...request, document: id ? `${first}` : undefined } : request;
+    });
+  }
+  if (ids?.slice(count).some((id) => id.trim())) throw mismatch(`has more lines than the ${count} of`);
+}
+
+async function* between(groups: Groups, start: number, end: number): Groups {
   let read = 0;
-  for await (const lines of chunks) {
-    yield lines.slice(Math.max(0, start - read), end - read);
+  for await (const lines of groups) {
+    const cuts = [start, Math.min(start + FIRST_LINES, end), end].map((line) => Math.max(0, line - read));
+    yield* [lines.slice(cuts[0], cuts[1]), lines.slice(cuts[1], cuts[2])].filter((group) => group.length > 0);
     if ((read += lines.length) >= end) return;
   }
 }
 
-/** A pipe's lines never wait for more, since its writer may be waiting for their translations. */
-async function* regrouped(chunks: AsyncIterable<string[]>, mayWait: boolean): AsyncGenerator<string[]> {
-  let [group, characters, size] = [[] as string[], 0, GROUP_LINES.first];
-  for await (const lines of chunks) {
-    for (const [index, line] of lines.entries()) {
-      const isFull = group.push(line) === size || (characters += line.length) >= GROUP_CHARACTERS;
-      if (!isFull && (mayWait || index < lines.length - 1)) continue;
-      yield group;
-      [group, characters, size] = [[], 0, Math.min(GROUP_LINES.growth * size, GROUP_LINES.most)];
-    }
-  }
-  if (group.length > 0) yield group;
-}
-
-/** The lines of a file or a pipe, or of one of a file's contiguous shards. */
-export async function openInput(path: string, shard?: number[]): Promise<Input> {
+/** The requests of a file or a pipe, or of one of a file's contiguous shards, which are cut between documents. */
+export async function openInput(path: string, reading: Reading): Promise<Input> {
+  const { shard, documents } = reading;
+  const ids = documents === undefined ? undefined : await readLines(documents);
   if (path === '-' || isPipe(path)) {
     if (shard)
       throw new HonyakuError(
         'option',
         '--shard must count the lines, and a pipe can be read only once; give a file with --input.',
       );
-    const lines = streamLines(path === '-' ? { name: 'standard input', bytes: process.stdin } : path);
-    return { skipped: 0, groups: regrouped(lines, false) };
+    const input = path === '-' ? { name: 'standard input', bytes: process.stdin } : path;
+    return { skipped: 0, groups: between(requestsIn(input, reading, ids), 0, Infinity) };
   }
   // A fault near the end of a file should not wait for the rest to be translated.
   let count = 0;
-  for await (const lines of streamLines(path)) count += lines.length;
+  const continues: boolean[] = [];
+  for await (const requests of requestsIn(path, reading, ids)) {
+    for (const { document } of requests) {
+      count++;
+      if (shard) continues.push(document !== undefined && document !== `${count}`);
+    }
+  }
   const [index, shards] = shard ?? [1, 1];
-  const [start, end] = [index - 1, index].map((edge) => Math.floor((edge * count) / shards));
-  return { skipped: start, groups: regrouped(between(streamLines(path), start, shard ? end : Infinity), true) };
+  const [start, end] = [index - 1, index].map((edge) => {
+    let line = Math.floor((edge * count) / shards);
+    while (continues[line]) line++;
+    return line;
+  });
+  return { skipped: start, groups: between(requestsIn(path, reading, ids), start, shard ? end : Infinity) };
 }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { loadModel, ModelTranslator, parseOptions, searchSchema, type Model } from '@honyaku/core-transformer';
-import type { Translation, TranslationRequest } from '@honyaku/corpus';
+import type { Translation } from '@honyaku/corpus';
 import { z } from 'zod';
 import { executionFields, settleExecution } from '../config/execution.js';
 import { applyFlags, flagFor } from '../config/from-flags.js';
@@ -8,15 +8,33 @@ import { executionFlags } from '../cli/execution.js';
 import type { FlagValues } from '../cli/flags.js';
 import { translateFlags } from '../cli/translate.js';
 import { loadPlugins } from '../plugins.js';
-import { openInput, shardSchema, type Input } from './translate-input.js';
+import { openInput, shardSchema } from './translate-input.js';
+import { requestMaker, tagsSchema } from './translate-requests.js';
+
+const inputSchema = z
+  .strictObject({
+    path: z.string().default('-'),
+    format: z.enum(['text', 'jsonl']).optional(),
+    documents: z.string().optional(),
+    independent: z.boolean().optional(),
+    shard: shardSchema.optional(),
+    direction: z.string().optional(),
+    tags: tagsSchema.optional(),
+  })
+  .transform(({ format, ...rest }) => ({
+    ...rest,
+    isJson: format ? format === 'jsonl' : /\.(jsonl|ndjson)(\.gz)?$/i.test(rest.path),
+  }))
+  .refine(({ independent, documents, isJson }) => !(independent && (documents !== undefined || isJson)), {
+    path: ['independent'],
+    error: 'it is for plain text with no --documents; leave it out',
+  });
 
 /** The other keys are the search's. */
 const commandSchema = z.looseObject({
-  input: z.string().default('-'),
+  input: inputSchema.prefault({}),
   format: z.enum(['text', 'jsonl']).optional(),
-  direction: z.string().optional(),
   sample: z.boolean().optional(),
-  shard: shardSchema.optional(),
   shortlist: z.boolean().optional(),
   workers: z.int().min(0).max(1024).optional(),
   ...executionFields,
@@ -37,13 +55,12 @@ function readFlags(values: FlagValues, folder: string) {
   const flags = [...translateFlags, ...executionFlags];
   const describe = (key: string) => flagFor(flags, key) ?? key;
   const parsed = parseOptions(commandSchema, applyFlags(flags, values), describe);
-  const { input, shard, format, direction, sample, shortlist, plugins, device, threads, eager, workers, ...rest } =
-    parsed;
+  const { input, format, sample, shortlist, plugins, device, threads, eager, workers, ...rest } = parsed;
   const search = { ...(sample && { sampling: {} }), ...(shortlist && { shortlist: folder }), ...rest };
   const several = parseOptions(searchSchema, search, describe).nbest > 1;
   const name = format === 'text' && several ? 'nbest' : (format ?? (several ? 'jsonl' : 'text'));
   const execution = { device, threads, eager, workers };
-  return { input, shard, format: formats[name], direction, search, plugins, execution };
+  return { input, format: formats[name], search, plugins, execution };
 }
 
 /** Below this, a token is too little work to pay for a GPU's calls. */
@@ -57,20 +74,23 @@ function whyCpu(models: Model[], search: object): string | undefined {
   return parameters < GPU_PARAMETERS ? 'the model is small' : undefined;
 }
 
-async function* requestsIn({ groups }: Input, direction?: string): AsyncGenerator<TranslationRequest[]> {
-  for await (const lines of groups) yield lines.map((source) => ({ source, direction }));
-}
-
 export async function translateCommand(folders: string[], flags: FlagValues): Promise<void> {
-  const { input, shard, format, direction, search, plugins, execution } = readFlags(flags, folders[0]);
-  const techniques = await loadPlugins(plugins.map((name) => ({ name, folder: '.' })));
+  const { input, format, search, plugins, execution } = readFlags(flags, folders[0]);
+  const techniques = await loadPlugins(
+    plugins.map((name) => ({ name, folder: '.' })),
+    { models: folders },
+  );
   const models = await Promise.all(folders.map((folder) => loadModel(folder, { techniques })));
   const translator = new ModelTranslator(models, search, await settleExecution(execution, whyCpu(models, search)));
-  const opened = await openInput(input, shard);
+  const { path, isJson, documents, independent, shard, ...conditions } = input;
+  const { network } = models[0];
+  const byBlankLines = !isJson && !independent && network.plugins.some((plugin) => 'carry' in plugin);
+  const requestFor = requestMaker(network, conditions, isJson);
+  const opened = await openInput(path, { requestFor, documents, byBlankLines, shard });
   // Lines are numbered in the whole file, so that shards' n-best lists join too.
   let lines = opened.skipped;
   try {
-    for await (const translations of translator.stream(requestsIn(opened, direction))) {
+    for await (const translations of translator.stream(opened.groups)) {
       const output = translations.map((translation) => {
         for (const warning of translation.warnings ?? []) console.error(`honyaku: line ${lines + 1}: ${warning}.`);
         return format(translation, lines++);
@@ -79,7 +99,7 @@ export async function translateCommand(folders: string[], flags: FlagValues): Pr
     }
   } catch (error) {
     // Lines that were read ahead, and a read that is still waiting, would keep the process alive.
-    if (input === '-') process.stdin.destroy();
+    if (path === '-') process.stdin.destroy();
     await translator.dispose();
     throw error;
   }

@@ -1,33 +1,51 @@
 import type { TrainingData } from '@honyaku/core-transformer';
-import { commonLanguages, corpusSchema, mixCorpora, readCorpus, rebaseCorpus } from '@honyaku/corpus';
+import { commonLanguages, corpusSchema, mixCorpora, readCorpus, rebaseCorpus, type Corpus } from '@honyaku/corpus';
 import { z } from 'zod';
+import {
+  backTranslationSchema,
+  openBackTranslation,
+  rebaseModel,
+  type BackTranslation,
+} from './back-translation-config.js';
 import { isTree } from './from-flags.js';
 
 export { corpusSchema, filesOf, readCorpus, rebaseCorpus, type Corpus } from '@honyaku/corpus';
 
-const corpora = z.preprocess(
-  (given) => (Array.isArray(given) ? (given as unknown[]) : [given ?? {}]),
-  z.array(corpusSchema).min(1),
-);
+const oneOrMore = <Item extends z.ZodType>(item: Item) =>
+  z.preprocess((given) => (Array.isArray(given) ? (given as unknown[]) : [given ?? {}]), z.array(item).min(1));
 
-/** The `data` section: one training corpus or a list of them, and perhaps a dev set. */
+/** The `data` section: one training corpus or a list of them, and perhaps a dev set and text to back-translate. */
 export const dataSchema = z.preprocess(
   (given) => given ?? {},
-  z.strictObject({ train: corpora, dev: corpusSchema.optional() }),
+  z.strictObject({
+    train: oneOrMore(corpusSchema),
+    dev: corpusSchema.optional(),
+    backTranslate: oneOrMore(backTranslationSchema).optional(),
+  }),
 );
 
 export type DataConfig = z.output<typeof dataSchema>;
 
+export interface OpenedData extends TrainingData {
+  backTranslate?: BackTranslation[];
+}
+
+export const corporaIn = ({ train, dev, backTranslate = [] }: DataConfig): Corpus[] =>
+  [train, dev ?? [], backTranslate].flat();
+
 /** Makes the relative paths of a `data` section, checked or not, start from `folder`. */
 export function rebaseData<Given>(data: Given, folder: string): Given {
   if (!isTree(data)) return data;
-  return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, rebaseCorpus(value, folder)])) as Given;
+  const rebased = Object.entries(data).map(([key, value]) => [key, rebaseModel(rebaseCorpus(value, folder), folder)]);
+  return Object.fromEntries(rebased) as Given;
 }
 
 /** `languages`, such as `ja-en`, finds the two sides in files that name theirs. */
-export async function openData(data: DataConfig, languages?: string): Promise<TrainingData> {
+export async function openData(data: DataConfig, languages?: string): Promise<OpenedData> {
   languages ??= await commonLanguages([...data.train, ...(data.dev ? [data.dev] : [])]);
   // The small files first, so that a mistake in them shows at once.
   const dev = data.dev && (await readCorpus(data.dev, languages));
-  return { train: await mixCorpora(data.train, languages), dev };
+  const opening = data.backTranslate?.map((entry) => openBackTranslation(entry, data.train, languages));
+  const backTranslate = opening && (await Promise.all(opening));
+  return { train: await mixCorpora(data.train, languages), dev, backTranslate };
 }

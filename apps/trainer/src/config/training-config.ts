@@ -1,9 +1,10 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import { parseOptions, trainingSchema, type TrainingOptions } from '@honyaku/core-transformer';
+import { parseOptions, trainingSchema } from '@honyaku/core-transformer';
 import { z } from 'zod';
 import { executionFlags } from '../cli/execution.js';
 import type { FlagValues } from '../cli/flags.js';
 import { trainFlags } from '../cli/train.js';
+import type { Options } from '../preludes/prelude.js';
 import { readLike, withParsedReading } from './corpus-flags.js';
 import { dataSchema, rebaseData } from './data-config.js';
 import { executionFields } from './execution.js';
@@ -48,12 +49,14 @@ export async function readTrainingConfig(path: string | undefined, { set, plugin
       ? (flag ?? (key || '--set'))
       : [path, key].filter(Boolean).join(': ') + (flag ? ` (${flag})` : '');
   };
-  const { data, plugins, device, threads, eager } = parseOptions(configSchema, given, describe);
+  const { data, out, plugins, device, threads, eager } = parseOptions(configSchema, given, describe);
   // Core gets the options as given, since it tells runs apart by them.
-  const options = Object.fromEntries(Object.entries(given).filter(([key]) => key in trainingSchema.shape));
+  const options = Object.entries(given).filter(([key]) => key in trainingSchema.shape && key !== 'out');
   return {
     data: { ...data, dev: data.dev && readLike(data.dev, data.train[0], values) },
-    options: options as TrainingOptions,
+    out,
+    folder,
+    options: Object.fromEntries(options) as Options,
     execution: { device, threads, eager },
     plugins: [
       ...plugins.map((name) => ({ name, folder })),
@@ -61,3 +64,5 @@ export async function readTrainingConfig(path: string | undefined, { set, plugin
     ],
   };
 }
+
+export type TrainingConfig = Awaited<ReturnType<typeof readTrainingConfig>>;

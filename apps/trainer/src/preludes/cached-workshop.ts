@@ -22,6 +22,7 @@ type Tools = Pick<Materials, 'techniques' | 'settled'> & { hashes: Pick<Material
 /** The workshop that does the work, and keeps it in a step cache. */
 export class CachedWorkshop implements Workshop {
   readonly standsIn = false;
+  hasWorked = false;
 
   constructor(
     private readonly cache: StepCache,
@@ -46,6 +47,12 @@ export class CachedWorkshop implements Workshop {
       });
     }
     return { folder: step.folder, hash: step.result()!.hash };
+  }
+
+  async keep<Result>(kind: string, message: string, inputs: () => Promise<unknown>, make: () => Promise<Result>) {
+    const step = this.cache.kept<Result>(kind, await inputs());
+    if (step.result() === undefined) await this.begin(message, step.folder).then(() => step.run(make));
+    return step.result();
   }
 
   async take(folder: string): Promise<KeptModel> {
@@ -93,6 +100,7 @@ export class CachedWorkshop implements Workshop {
   }
 
   private async begin(work: string, folder: string): Promise<void> {
+    this.hasWorked = true;
     console.error(`${work}, in ${folder}`);
     // It comes from a corpus that may be private, and the cache may be shared.
     await onFile('write', folder, async () => {

@@ -4,14 +4,14 @@
  * A prelude's `before` gets a `Task` (data and options) and returns the task to train on instead: with back-translated
  * pairs, say, or a first-pass translation in each record's `fields`, the one part of a record that reaches a plug-in
  * besides its text and document. What is left in `options.techniques` is stored in the model, so take paths out.
- * `after` gets the finished model's folder. Preludes run in the order of the table below, each on the last one's task.
+ * Work on the finished model goes into the task's `afterwards`. Preludes run in the order of the table below.
  *
- * `before` runs at every start of an unfinished training, so whatever is slow goes through the `Workshop`. Its `train`
- * and `translate` are kept steps of the step cache: keyed by content, resumed after a kill, and shared by every row and
- * seed that asks for the same. In an experiment's rehearsal, and so under `--dry-run`, the workshop hands out stand-ins
- * and does no work. Under MPI only rank 0 comes here, and it trains the workshop's models alone.
+ * `before` runs at every start of an unfinished training, so whatever is slow goes through the `Workshop`. Each
+ * piece is a kept step of the step cache: keyed by content, resumed after a kill, and shared by every row and seed that
+ * asks for the same. In a rehearsal, and so under an experiment's `--dry-run`, the workshop hands out stand-ins and
+ * does no work. Under MPI only rank 0 comes here, and it trains the workshop's models alone.
  */
-import type { Technique, TrainingContext } from '@honyaku/core-transformer';
+import type { TrainingContext } from '@honyaku/core-transformer';
 import type { ExecutionSettings } from '../config/execution.js';
 import { Interrupted } from '../experiment/work/step.js';
 import { isBuiltIn } from '../plugins.js';
@@ -19,19 +19,22 @@ import { runTraining } from '../run-training.js';
 import type { Prelude, Task } from './prelude.js';
 import type { Workshop } from './workshop.js';
 
-const OF_TECHNIQUES: Record<string, () => Promise<{ prelude: Prelude }>> = {
+/** Each but the first belongs to the built-in technique of its name. */
+const PRELUDES: Record<string, () => Promise<{ prelude: Prelude }>> = {
+  backTranslate: () => import('./back-translation.js'),
+  tagger: () => import('./tagger.js'),
   'context-nmt': () => import('./context-nmt.js'),
 };
 
-/** The preludes of those techniques that are the project's own. */
-export async function preludesOf(techniques: readonly Technique[]): Promise<Prelude[]> {
+export async function preludesOf({ data, techniques }: Task): Promise<Prelude[]> {
   const used = techniques.filter(isBuiltIn).map(({ name }) => name);
-  const loaders = Object.entries(OF_TECHNIQUES).filter(([name]) => used.includes(name));
+  if (data.backTranslate) used.push('backTranslate');
+  const loaders = Object.entries(PRELUDES).filter(([name]) => used.includes(name));
   return Promise.all(loaders.map(async ([, load]) => (await load()).prelude));
 }
 
 export async function prepare(task: Task, preludes: Prelude[], workshop: Workshop): Promise<Task> {
-  for (const prelude of preludes) task = (await prelude.before?.(task, workshop)) ?? task;
+  for (const prelude of preludes) task = await prelude.before(task, workshop);
   return task;
 }
 
@@ -39,12 +42,16 @@ export async function prepare(task: Task, preludes: Prelude[], workshop: Worksho
 export async function trainPrepared(
   task: Task,
   out: string,
-  preludes: Prelude[],
-  workshop: Workshop,
   context: Omit<TrainingContext, 'device'> & ExecutionSettings,
 ) {
   const result = await runTraining(task.data, { ...task.options, out }, context);
   if (result.stopped === 'interrupted') throw new Interrupted();
-  for (const prelude of preludes) await prelude.after?.(out, task, workshop);
+  for (const finish of task.afterwards ?? []) await finish(out);
   return result;
 }
+
+/** After Ctrl-C a training has saved itself and set the exit status, so there is nothing more to say. */
+export const unlessInterrupted = (work: () => Promise<void>) =>
+  work().catch((error) => {
+    if (!(error instanceof Interrupted)) throw error;
+  });

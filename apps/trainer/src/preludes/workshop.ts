@@ -18,6 +18,13 @@ export interface Workshop {
    * so that all seeds share the model. If a row of the experiment is this very training, the two are one step.
    */
   train(label: string, data: TrainingData, options: Options): Promise<KeptModel>;
+  /** Any other slow work whose result is JSON. `inputs` gives all that it depends on. A rehearsal gets no result. */
+  keep<Result>(
+    kind: string,
+    message: string,
+    inputs: () => Promise<unknown>,
+    make: () => Promise<Result>,
+  ): Promise<Result | undefined>;
   /** A model that the user has trained already. */
   take(folder: string): Promise<KeptModel>;
   /** Each item with its translation, in order, read from disk each time that they are gone through. */
@@ -36,6 +43,7 @@ const standIn = () => Promise.resolve({ folder: '', hash: '' });
 export const idleWorkshop: Workshop = {
   standsIn: true,
   train: standIn,
+  keep: () => Promise.resolve(undefined),
   take: standIn,
   translate: <Item>(_: string, __: KeptModel, items: Many<Item>, requestFor: (item: Item) => TranslationRequest) =>
     Promise.resolve(flatMapped<Item, [Item, string]>(items, (item) => [[item, requestFor(item).source]])),

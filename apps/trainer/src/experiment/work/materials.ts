@@ -1,10 +1,10 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { trainingSchema, type Technique } from '@honyaku/core-transformer';
 import type { Execution } from '@honyaku/engine';
 import { z } from 'zod';
-import { filesOf, openData } from '../../config/data-config.js';
+import { corporaIn, filesOf, openData } from '../../config/data-config.js';
 import { executionFields, settleExecution, type ExecutionSettings } from '../../config/execution.js';
-import { isBuiltIn, loadPlugins } from '../../plugins.js';
+import { identifyPlugin, isBuiltIn, loadPlugins } from '../../plugins.js';
 import { preludesOf } from '../../preludes/index.js';
 import type { Prelude, Task } from '../../preludes/prelude.js';
 import type { ModelRow } from '../file/rows.js';
@@ -39,8 +39,10 @@ function once<Input, Output>(make: (input: Input) => Output): (input: Input) => 
 }
 
 async function readData({ data: given, languages, from }: Pick<Settings, 'data' | 'languages' | 'from'>) {
-  const corpora = [...given.train, given.dev ?? []].flat();
-  const checkUnchanged = guardAgainstChange([...corpora.flatMap(filesOf), ...(from ? await modelFiles(from) : [])]);
+  const checkUnchanged = guardAgainstChange([
+    ...corporaIn(given).flatMap(filesOf),
+    ...(from ? await modelFiles(from) : []),
+  ]);
   const data = await openData(given, languages);
   return { data, hashes: await hashesOf(data, from), checkUnchanged };
 }
@@ -57,20 +59,17 @@ async function readExtras(paths: string[]) {
 export function materialsOpener(folder: string): (row: ModelRow, parent?: Materials) => Promise<Materials> {
   const [read, extrasAt] = [once(readData), once(readExtras)];
   const settle = once((execution: ExecutionSettings) => settleExecution(execution));
-  const identify = async (name: string) => (isFile(resolve(folder, name)) ? hashFile(resolve(folder, name)) : name);
   return async ({ settings, search: { shortlist } }, parent) => {
     const { plugins, ...execution } = z.object(executionFields).parse(settings);
     const inherited = parent?.techniques.filter(isBuiltIn).map(({ name }) => name) ?? [];
     const used = { names: [...Object.keys(settings.techniques), ...inherited], models: [settings.from] };
-    const techniques = await loadPlugins(
-      plugins.map((name) => ({ name, folder })),
-      used,
-    );
+    const named = plugins.map((name) => ({ name, folder }));
+    const techniques = await loadPlugins(named, used);
     const opened = await read({ data: settings.data, languages: settings.languages, from: settings.from });
-    const task = { data: opened.data, options: pick(settings, Object.keys(trainingSchema.shape)), folder };
-    const preludes = await preludesOf(techniques);
+    const task = { data: opened.data, options: pick(settings, Object.keys(trainingSchema.shape)), techniques, folder };
+    const preludes = await preludesOf(task);
     const extras = await extrasAt(preludes.flatMap((prelude) => prelude.reads?.(task) ?? []));
-    const hashes = { ...opened.hashes, plugins: await Promise.all(plugins.map(identify)), preludes: extras.hash };
+    const hashes = { ...opened.hashes, plugins: await Promise.all(named.map(identifyPlugin)), preludes: extras.hash };
     const checkUnchanged = () => [opened, extras].forEach((files) => files.checkUnchanged());
     const shortlistHash = shortlist && (await hashFile(join(shortlist, 'shortlist.json')));
     const settled = () => settle(execution);

@@ -1,12 +1,15 @@
-import { parseOptions, trainingSchema, type TrainingData } from '@honyaku/core-transformer';
+import { parseOptions, trainingSchema } from '@honyaku/core-transformer';
+import type { BackTranslation } from '../../config/back-translation-config.js';
+import type { OpenedData } from '../../config/data-config.js';
 import type { Options } from '../../preludes/prelude.js';
 import { withoutDefaults } from '../file/trees.js';
-import { hashModel, hashRecords } from './content.js';
+import { hashJson, hashModel, hashRecords } from './content.js';
 
 /** These stand for the files in a step's key, wherever they lie. */
 export interface Hashes {
   train: string;
   dev?: string;
+  backTranslate?: string;
   from?: string;
   plugins: string[];
   /** Of what preludes read besides. */
@@ -15,10 +18,17 @@ export interface Hashes {
 
 const DEFAULTS = trainingSchema.parse({ out: '.' });
 
-export async function hashesOf({ train, dev }: TrainingData, from?: string): Promise<Omit<Hashes, 'plugins'>> {
+/** Its prelude answers for the content of a model that it names. */
+const withHashes = async ({ records, model, ...rest }: BackTranslation) => [await hashRecords(records), !model, rest];
+
+export async function hashesOf(
+  { train, dev, backTranslate }: OpenedData,
+  from?: string,
+): Promise<Omit<Hashes, 'plugins'>> {
   return {
     train: await hashRecords(train),
     dev: dev && (await hashRecords(dev)),
+    backTranslate: backTranslate && hashJson(await Promise.all(backTranslate.map(withHashes))),
     from: from && (await hashModel(from)),
   };
 }

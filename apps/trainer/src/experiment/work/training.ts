@@ -100,7 +100,7 @@ export class Training {
     checkUnchanged();
     const task = await prepare(this.taskFrom(), preludes, this.workshop);
     const spent = startMeter(out);
-    const { steps, seconds } = await trainPrepared(task, out, preludes, this.workshop, {
+    const { steps, seconds } = await trainPrepared(task, out, {
       ...execution,
       techniques,
       startedAt: performance.now(),

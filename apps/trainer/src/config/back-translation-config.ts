@@ -1,0 +1,67 @@
+import { isAbsolute, join } from 'node:path';
+import { HonyakuError } from '@honyaku/common';
+import { isPipe } from '@honyaku/common/lines';
+import { corpusSchema, mixCorpora, type Corpus, type ParallelRecord } from '@honyaku/corpus';
+import { z } from 'zod';
+import { isTree } from './from-flags.js';
+
+/** Their schemas come with the tensor libraries, so the prelude checks what they hold. */
+const section = z.record(z.string(), z.unknown()).optional();
+
+const { weight, ...corpusFields } = corpusSchema.shape;
+
+/** Text in the target language, and how to make its sources. */
+export const backTranslationSchema = z
+  .strictObject({
+    ...corpusFields,
+    weight: weight.refine((given) => given === undefined, 'use "sample", or give the other corpora a weight'),
+    /** The name of the training corpus whose style and tags the pairs take. */
+    like: z.string().min(1).optional(),
+    /** Changes to the reverse model's `model`, `vocabulary` and `training`, which are otherwise the run's own. */
+    reverse: z.strictObject({ model: section, vocabulary: section, training: section }).optional(),
+    /** A reverse model that is trained already, and the tags to ask of it. */
+    model: z.string().min(1).optional(),
+    modelTags: z.record(z.string(), z.coerce.string()).optional(),
+    decoding: section,
+  })
+  .superRefine((given, context) => {
+    const fault = (key: string, message: string) => context.addIssue({ code: 'custom', path: [key], message });
+    const trained = (['like', 'reverse'] as const).find((key) => given[key] !== undefined);
+    if (given.model && trained) fault(trained, 'it is for a reverse model that is trained here; drop it, or "model"');
+    if (given.modelTags && !given.model) fault('modelTags', 'it is for a trained reverse model; name one in "model"');
+    if (!given.file && !given.target) fault('target', 'it is missing; name a file of text in the target language');
+  });
+
+type Entry = z.output<typeof backTranslationSchema>;
+
+export interface BackTranslation extends Pick<Entry, 'like' | 'reverse' | 'model' | 'modelTags' | 'decoding'> {
+  /** Only their targets count. */
+  records: AsyncIterable<ParallelRecord>;
+}
+
+export function rebaseModel(entries: unknown, folder: string): unknown {
+  if (Array.isArray(entries)) return entries.map((entry: unknown) => rebaseModel(entry, folder));
+  if (!isTree(entries) || typeof entries.model !== 'string' || isAbsolute(entries.model)) return entries;
+  return { ...entries, model: join(folder, entries.model) };
+}
+
+/** Text alone is read as a corpus with the same two sides, to which rules that compare them cannot apply. */
+function asCorpus(given: Corpus): Corpus {
+  if (given.file ?? given.source) return given;
+  if (isPipe(given.target!)) throw new HonyakuError('option', `${given.target} is read more than once; name a file.`);
+  const filter = given.filter && { ...given.filter, dropIdentical: false, minScript: false as const };
+  return { ...given, source: given.target, filter };
+}
+
+export async function openBackTranslation(entry: Entry, train: Corpus[], languages?: string): Promise<BackTranslation> {
+  const { like, reverse, model, modelTags, decoding, ...corpus } = entry;
+  const style = train.find(({ name }) => like !== undefined && name === like);
+  if (like !== undefined && !style) {
+    const names = train.flatMap(({ name }) => name ?? []).join(', ');
+    const cure = names ? `use one of: ${names}` : 'give that corpus a "name"';
+    throw new HonyakuError('option', `data.backTranslate: no training corpus is named "${like}"; ${cure}.`);
+  }
+  const tags = { ...style?.tags, origin: 'back-translated', ...corpus.tags };
+  const records = await mixCorpora([asCorpus({ name: 'back-translated', ...corpus, tags })], languages);
+  return { records, like, reverse, model, modelTags, decoding };
+}
