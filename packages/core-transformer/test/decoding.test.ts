@@ -8,6 +8,7 @@ import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { hasWebGpu, placementIn } from '../../../tools/test-support.js';
 import { batchInputs, BeamSearch, Forward, learnShortlist, makeExample } from '../src/index.js';
 import { ModelScorer, ModelTranslator, search } from '../src/index.js';
+import { discard } from '../src/search/discard.js';
 import { readAhead } from '../src/search/read-ahead.js';
 import { setUpSearch } from '../src/search/setup.js';
 import { dev, newPath, pluginOf, randomModel, records, tokenizer } from './support.js';
@@ -172,6 +173,12 @@ test('reading ahead keeps the order, its limit, and the results before a fault',
   };
   await expect(reading()).rejects.toThrow('fault');
   expect(seen).toEqual([0, 1, 2, 3, 4].map((item) => [item, true]));
+});
+
+test('a discarded output is freed at once', () => {
+  const output = new Float32Array(2 ** 16);
+  discard(output.subarray(5));
+  expect(output.length).toBe(0);
 });
 
 test('what cannot work is refused', async () => {

@@ -1,5 +1,5 @@
+export type { SearchExecution } from './execution.js';
 export { searchSchema, type SearchOptions } from './options.js';
-export type { SearchExecution } from './scheduler.js';
 export { ModelScorer } from './scorer.js';
 export { learnShortlist } from './shortlist-file.js';
 export { ModelTranslator } from './translator.js';

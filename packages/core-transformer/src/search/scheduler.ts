@@ -1,5 +1,4 @@
-import { HonyakuError } from '@honyaku/common';
-import { createProgram, isEager, threadsOf, toOnnx, type Execution, type HostTensors } from '@honyaku/engine';
+import { createProgram, toOnnx, type HostTensors } from '@honyaku/engine';
 import type { Model } from '../model/network.js';
 import { countParameters } from '../model/parameters.js';
 import { int8Products } from '../network/int8.js';
@@ -7,13 +6,11 @@ import { total } from '../total.js';
 import { BatchSearcher, type GraphName, type Part, type SearchSetup } from './batch-searcher.js';
 import { decoderGraphs, type DecoderGraphs } from './decoder-graphs.js';
 import { isCached } from './decoder-plan.js';
-import type { SearchSettings } from './options.js';
+import { onCpu, shareThreads, type SearchExecution } from './execution.js';
 import { paddedBatches } from './padding.js';
 import type { FinishedPath } from './path.js';
 import { Pool } from './pool.js';
 import { SearchWorker } from './search-worker.js';
-
-const onCpu = ({ device = 'cpu' }: Execution) => device === 'cpu';
 
 /**
  * The most rows and source tokens in a batch. A larger one shares each reading of the weights more widely, which a wide
@@ -28,30 +25,6 @@ const BATCH = {
 const LEAST_WORKER_ROWS = 8;
 /** Workers start once about a second's work has been asked for: this many tokens times rows times parameters. */
 const WORK_FOR_WORKERS = 3e10;
-/** Each thread that shares a step needs about this many parameters, or waking it costs more than it saves. */
-const PARAMETERS_PER_THREAD = 3e6;
-/** What a worker holds, for the weights and their packed copies, and for itself. */
-const workerBytes = (parameters: number) => 12 * parameters + 200e6;
-
-export interface SearchExecution extends Execution {
-  /**
-   * How many worker threads do all the searching, or 0 for none. By default large jobs on the CPU get one for each
-   * thread, as far as memory allows, and small ones run on the calling thread.
-   */
-  workers?: number;
-}
-
-export function checkSearchExecution(execution: SearchExecution, { int8 }: SearchSettings): void {
-  const { device, workers = 0 } = execution;
-  const refuse = (message: string) => new HonyakuError('option', message);
-  if (int8 && !onCpu(execution)) throw refuse(`The device ${device} cannot run int8; leave int8 out, or use the cpu.`);
-  if (!Number.isInteger(workers) || workers < 0 || workers > 1024) {
-    throw refuse(`There cannot be ${workers} workers; give a whole number from 0 to 1024.`);
-  }
-  if (workers > 0 && (isEager(execution) || !onCpu(execution))) {
-    throw refuse('Workers run only compiled graphs on the CPU; leave out the workers, or the device and eager.');
-  }
-}
 
 /**
  * Cuts parts into batches, and decides where each is searched. A thread with a batch to itself does more than its share
@@ -74,13 +47,10 @@ export class Scheduler {
       decoderGraphs(model, setup.plans[member], setup.settings.int8 ? int8Products(model) : undefined),
     );
     this.parameters = total(models.map(({ network }) => countParameters(network.parameters)));
-    const threads = Math.min(threadsOf(execution), Math.ceil(this.parameters / PARAMETERS_PER_THREAD));
-    const open = ({ member, graph }: GraphName) =>
-      createProgram(this.graphs[member][graph], { ...execution, threads }, isCached);
+    const { local, workers, inWorker } = shareThreads(execution, this.parameters);
+    const open = ({ member, graph }: GraphName) => createProgram(this.graphs[member][graph], local, isCached);
     this.local = new Pool(1, () => new BatchSearcher(setup, open));
-    const count = execution.workers ?? this.usualWorkers();
-    const each = { profile: execution.profile, threads: Math.max(1, Math.floor(threadsOf(execution) / count)) };
-    this.workers = new Pool(count, () => new SearchWorker(setup, each, (name, example) => this.record(name, example)));
+    this.workers = new Pool(workers, () => new SearchWorker(setup, inWorker, this.record.bind(this)));
   }
 
   async search(parts: Part[]): Promise<Map<Part, FinishedPath[]>> {
@@ -111,13 +81,6 @@ export class Scheduler {
     const sentences = Math.max(even(parts.length, limit.rows / settings.rows), LEAST_WORKER_ROWS / settings.rows);
     const share = tokens > searchers * limit.tokens ? even(tokens, limit.tokens) : limit.tokens;
     return paddedBatches(parts, encoders, padding, { tokens: share, sentences: Math.ceil(sentences) });
-  }
-
-  private usualWorkers(): number {
-    if (isEager(this.execution) || !onCpu(this.execution)) return 0;
-    const affordable = Math.floor(process.availableMemory() / 2 / workerBytes(this.parameters));
-    const count = Math.min(threadsOf(this.execution), affordable);
-    return count > 1 ? count : 0;
   }
 
   private record({ member, graph }: GraphName, example: HostTensors): Uint8Array {

@@ -6,11 +6,12 @@ import type { Direction } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
 import { parseOptions } from '../parse-options.js';
 import { checkEnsemble } from './ensemble.js';
+import { checkSearchExecution, type SearchExecution } from './execution.js';
 import { directionFor } from './inference.js';
 import { LineTranslator } from './line-translator.js';
 import { searchSchema, type SearchOptions, type SearchSettings } from './options.js';
 import { readAhead } from './read-ahead.js';
-import { checkSearchExecution, Scheduler, type SearchExecution } from './scheduler.js';
+import { Scheduler } from './scheduler.js';
 import { setUpSearch } from './setup.js';
 
 type Requests = readonly (string | TranslationRequest)[];
