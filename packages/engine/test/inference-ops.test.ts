@@ -44,6 +44,14 @@ describe.each([{ eager: true }, { threads: 2 }])('%j', (execution) => {
   });
 });
 
+test('int8 never overflows: compiled, it gives the exact sums of the eager path, even for the largest rows', async () => {
+  const matrix = quantise(make.normal(200, 1000));
+  const x = { data: new Float32Array(9 * 1000).fill(1), shape: [9, 1000] };
+  const run = (execution) => runOnce(({ x }) => ({ y: linearInt8(x, matrix, undefined, true) }), { x }, execution);
+  const [compiled, eager] = [await run({}), await run({ eager: true })];
+  expect([...compiled.y.data]).toEqual([...eager.y.data].map((value) => expect.closeTo(value, 3)));
+});
+
 test('int8 is refused on another device', async () => {
   const matrix = quantise(make.normal(4, 4));
   const run = runOnce(({ x }) => ({ y: linearInt8(x, matrix) }), { x: make.normal(1, 4) }, { device: 'webgpu' });

@@ -4,8 +4,11 @@ import type { HostTensor, Tensor } from '../host-tensor.js';
 import { add } from './elementwise.js';
 import { primitive } from './primitive.js';
 
-/** Seven bits. AVX2 adds two products in 16 bits, which full-sized weights would overflow. */
-const WEIGHT_PEAK = 63;
+/**
+ * The most for a weight, and also for the sum of each pair of neighbours: AVX2 adds a pair's two products in 16 bits,
+ * which larger ones would overflow. That keeps about half a bit more than halving every weight would.
+ */
+const WEIGHT_PEAK = 127;
 
 export interface Int8Matrix {
   data: Int8Array; // [in, out]
@@ -20,7 +23,10 @@ export function quantise({ data: weights, shape: [all, width] }: HostTensor, out
   for (let output = 0; output < count; output++) {
     const start = (outputs?.[output] ?? output) * width;
     let peak = 0;
-    for (let i = 0; i < width; i++) peak = Math.max(peak, Math.abs(weights[start + i]));
+    for (let i = 0; i < width; i++) {
+      const weight = weights[start + i];
+      peak = Math.max(peak, Math.abs(weight), i % 2 === 1 ? Math.abs(weight + weights[start + i - 1]) : 0);
+    }
     scales[output] = peak / WEIGHT_PEAK;
     const factor = peak && WEIGHT_PEAK / peak;
     for (let i = 0; i < width; i++) data[i * count + output] = Math.floor(weights[start + i] * factor + 0.5);
