@@ -56,6 +56,36 @@ test('an oracle on a model with no context is refused before any training', () =
   expect([status, stderr]).toEqual([1, expect.stringMatching(/"plain".*not trained with context/)]);
 });
 
+test('one configuration trains with tags and a curriculum by folds, on a mixture, and translates documents', () => {
+  const talks = (name) => ({ file: `talks/${name}.tsv`, tags: { style: 'talk' } });
+  const config = {
+    out: 'both',
+    languages: 'ja-en',
+    data: {
+      train: [talks('train'), { source: 'train.ja', target: 'train.en', tags: { style: 'web' } }],
+      dev: talks('dev'),
+    },
+    model: shrunk.model,
+    training: shrunk.training,
+    threads: 1,
+    techniques: {
+      tagger: {},
+      'context-nmt': { mode: 'curriculum', firstPass: { folds: 2, decoding: shrunk.decoding } },
+    },
+  };
+  const { stderr } = expectSuccess(honyaku(['train', write('both.yaml', stringify(config))]));
+  expect(stderr).toMatch(/Training the first-pass model, fold 2 of 2[^]*equals the reference/);
+
+  const translate = ['translate', 'both', '--tag', 'style=web', '--format', 'jsonl', '--beam', '1'];
+  const lines = expectSuccess(honyaku(translate, '猫。\n犬。\n\n犬。\n\n猫。\n犬。\n')).stdout.split('\n');
+  expect(lines[6]).toBe(lines[1]);
+  expect(lines[3]).not.toBe(lines[1]);
+
+  const tests = { test: { ...talks('test'), tags: { style: 'poem' } } };
+  const tagged = write('tagged.yaml', stringify({ ...config, out: undefined, tests }));
+  expect(honyaku(['experiment', tagged, '--dry-run']).stderr).toMatch(/No training pair has the tag style=poem/);
+});
+
 test("a test set's documents stay apart, and only an oracle sees references, of earlier sentences", async () => {
   const rows = ['a', 'a', 'a', '', 'b', 'a', 'a'].map((document, i) => ({
     document,
