@@ -21,13 +21,7 @@ const isPlain = (japanese) => /[うくぐすつぬぶむるただいの]か?[。
 const shows = { polite: isPolite, plain: isPlain };
 
 const execution = { threads: 1 };
-const training = {
-  batchTokens: 512,
-  learningRate: 0.02,
-  dropout: 0,
-  average: 1,
-  validateEvery: 1000,
-};
+const training = { batchTokens: 512, learningRate: 0.02, dropout: 0, average: 1, validateEvery: 1000 };
 const run = (name, options, techniques) =>
   train(
     { train: seen, dev: heldOut.slice(0, 4) },
