@@ -5,7 +5,7 @@ import { isBlank, type Records } from './facets.js';
 /** The aligner learns from a sample of this many pairs, which bounds its memory. */
 const SAMPLE = 200_000;
 
-/** A kanji, a run of one kind of kana, or a word of another script. That needs no dictionary, and aligns well. */
+/** A kanji, a run of one kind of kana, or a word of another script. That needs no dictionary. */
 const UNIT =
   /\p{sc=Han}|\p{sc=Hiragana}+|[\p{sc=Katakana}ー]+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+/gu;
 

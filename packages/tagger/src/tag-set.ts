@@ -1,7 +1,7 @@
 import { HonyakuError } from '@honyaku/common';
 import type { ParallelRecord } from '@honyaku/corpus';
 import { z } from 'zod';
-import { agrees, listed, tagsOf, type Tags } from './facets.js';
+import { agrees, declaredTags, listed, tagsOf, type Tags } from './facets.js';
 
 /** A model has room for a prefix of 24 tokens, some of which other techniques may need. */
 const MAX_TAGS = 16;
@@ -60,9 +60,15 @@ export class TagSet {
     return [...new Set(this.stored.facets.flatMap((facet) => facet.values.flatMap((v) => this.tokensOf(facet, v))))];
   }
 
-  /** A value for every facet: from `tags`, or else from the record's fields, or else from `fallback`. */
+  /**
+   * A value for every facet: from `tags`, or else from the record's fields, or else from `fallback`. An unknown tag is
+   * refused. A mere field asks for nothing, so one with an unknown value, as in a held-out pair, is passed over.
+   */
   resolve(sentence: { tags?: Tags } & Pick<ParallelRecord, 'fields'>, fallback = this.stored.defaults): Tags {
-    const given = { ...fallback, ...tagsOf(sentence, this.names), ...sentence.tags };
+    const found = Object.entries(tagsOf(sentence, this.names)).filter(
+      ([facet, value]) => this.known.get(facet)!.has(value) || Object.hasOwn(declaredTags(sentence), facet),
+    );
+    const given = { ...fallback, ...Object.fromEntries(found), ...sentence.tags };
     for (const facet of new Set([...Object.keys(given), ...this.names])) {
       const values = this.known.get(facet);
       if (!values) throw new HonyakuError('input', `There is no facet "${facet}"; use one of: ${listed(this.names)}.`);

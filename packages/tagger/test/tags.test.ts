@@ -58,6 +58,8 @@ test("a request's tags win over its fields, and those over the defaults", async 
     origin: 'BT',
     style: 'CE',
   });
+  expect(tagSet.resolve({ fields: { style: 'web' } })).toEqual(tagSet.resolve({}));
+  expect(() => tagSet.resolve(pair({ style: 'web' }))).toThrow('style=web');
   expect(() => tagSet.resolve({ tags: { style: 'web' } })).toThrow('has the tag style=web; use one of: CE, AA.');
   expect(() => tagSet.resolve({ tags: { genre: 'CE' } })).toThrow('no facet "genre"; use one of: origin, style.');
   const four = await learnTags(corpora);

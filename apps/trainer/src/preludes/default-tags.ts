@@ -20,7 +20,9 @@ function sharedTags(records: readonly ParallelRecord[], facets: string[]): Tags 
 
 /** What the options fix, then what the dev set has. The other facets complete a combination that training saw. */
 export function presumedDefaults(tagSet: TagSet, options: TaggerOptions, dev: readonly ParallelRecord[] = []): Tags {
-  const wanted = { ...sharedTags(dev, tagSet.names), ...taggerSchema.parse(options).defaults };
+  const shared = Object.entries(sharedTags(dev, tagSet.names));
+  const known = shared.filter(([facet, value]) => tagSet.resolve({ fields: { [facet]: value } })[facet] === value);
+  const wanted = { ...Object.fromEntries(known), ...taggerSchema.parse(options).defaults };
   const { combinations, defaults } = tagSet.stored;
   return [defaults, ...combinations].find((tags) => agrees(tags, wanted)) ?? { ...defaults, ...wanted };
 }
