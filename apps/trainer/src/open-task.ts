@@ -1,8 +1,8 @@
-import { defaultCacheFolder, loadModel, StepCache, type Technique } from '@honyaku/core-transformer';
-import { corporaIn, openData } from './config/data-config.js';
+import { defaultCacheFolder, StepCache, type Technique } from '@honyaku/core-transformer';
+import { openData } from './config/data-config.js';
 import { settleExecution, type ExecutionSettings } from './config/execution.js';
 import type { TrainingConfig } from './config/training-config.js';
-import { identifyPlugin } from './plugins.js';
+import { identifyPlugin, outlineOf } from './plugins.js';
 import { CachedWorkshop } from './preludes/cached-workshop.js';
 import { prepare, preludesOf } from './preludes/index.js';
 import type { Task } from './preludes/prelude.js';
@@ -11,10 +11,8 @@ import { idleWorkshop } from './preludes/workshop.js';
 /** Opens the data of a configuration, and takes it through its preludes. */
 export async function openTask(config: TrainingConfig, techniques: Technique[], execution: ExecutionSettings) {
   const { data, options, plugins, folder } = config;
-  let { languages } = options;
   // A translation memory must be read in the direction of the model that it fine-tunes.
-  const readsByLanguage = corporaIn(data).some((corpus) => corpus.file ?? corpus.filter);
-  if (options.from && readsByLanguage) languages ??= (await loadModel(options.from, { techniques })).network.languages;
+  const languages = options.languages ?? (await outlineOf(options.from)).languages;
   const task: Task = { data: await openData(data, languages), options, techniques, folder };
 
   let settling: ReturnType<typeof settleExecution<ExecutionSettings>> | undefined;

@@ -15,7 +15,10 @@ const BUILT_IN = new Map<string, () => Promise<object>>([
 ]);
 
 const MAX_CONFIG_BYTES = 2 ** 26;
-const namesSchema = z.object({ techniques: z.array(z.object({ name: z.string() })) });
+const outlineSchema = z.object({
+  languages: z.string().optional(),
+  techniques: z.array(z.object({ name: z.string(), options: z.unknown().optional() })),
+});
 
 /** A package or a path, and the folder to look for it from. */
 export interface PluginName {
@@ -50,19 +53,21 @@ export const identifyPlugin = async ({ name, folder }: PluginName) =>
 
 export const isBuiltIn = ({ name, package: from }: Technique) => BUILT_IN.has(name) && from === `@honyaku/${name}`;
 
-/** The names of the techniques that a model uses. Whatever is wrong with its folder is for `loadModel` to explain. */
-export async function techniquesIn(model?: string): Promise<string[]> {
-  if (model === undefined) return [];
+/** A model's languages and techniques, without its weights. Whatever is wrong with its folder is for `loadModel` to explain. */
+export async function outlineOf(model?: string): Promise<z.output<typeof outlineSchema>> {
+  const nothing = { techniques: [] };
+  if (model === undefined) return nothing;
   try {
     const path = join(model, 'config.json');
     const status = statSync(path);
-    if (!status.isFile() || status.size > MAX_CONFIG_BYTES) return [];
-    const json = new TextDecoder().decode(await readFile(path));
-    return namesSchema.parse(JSON.parse(json)).techniques.map(({ name }) => name);
+    if (!status.isFile() || status.size > MAX_CONFIG_BYTES) return nothing;
+    return outlineSchema.parse(JSON.parse(new TextDecoder().decode(await readFile(path))));
   } catch {
-    return [];
+    return nothing;
   }
 }
+
+export const techniquesIn = async (model?: string) => (await outlineOf(model)).techniques.map(({ name }) => name);
 
 /** Adds the built-in techniques among `names`. Their order is fixed, since their tokens and weights follow it. */
 export async function withBuiltIns(plugins: readonly Technique[], names: string[]): Promise<Technique[]> {

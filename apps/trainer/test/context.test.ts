@@ -81,6 +81,11 @@ test('one configuration trains with tags and a curriculum by folds, on a mixture
   expect(lines[6]).toBe(lines[1]);
   expect(lines[3]).not.toBe(lines[1]);
 
+  const oneDocument = ['-i', write('one-document.ja', '猫。\n犬。\n'), '--shard', '2/2'];
+  expect(honyaku([...translate, ...oneDocument]).stderr).toMatch(/is one document/);
+  const wrongSide = '{"source":"犬。","context":[{"source":"猫。"}]}\n';
+  expect(honyaku([...translate, '--input-format', 'jsonl'], wrongSide).stderr).toMatch(/reads earlier target/);
+
   const tests = { test: { ...talks('test'), tags: { style: 'poem' } } };
   const tagged = write('tagged.yaml', stringify({ ...config, out: undefined, tests }));
   expect(honyaku(['experiment', tagged, '--dry-run']).stderr).toMatch(/No training pair has the tag style=poem/);

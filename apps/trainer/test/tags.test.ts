@@ -81,7 +81,7 @@ test('run again, it repeats nothing; and the defaults can be chosen afterwards',
 });
 
 test('translate takes tags from flags and from JSON lines', async () => {
-  const input = '{"source":"猫"}\n{"source":"猫","tags":{"style":"news"}}\n';
+  const input = '{"source":"猫"}\n{"source":"猫","tags":{"style":"news"}}\n{"source":"猫","fields":{"style":"news"}}\n';
   const flags = ['--input-format', 'jsonl', '--format', 'jsonl', '--max-length', '3', '--tag', 'style=web'];
   const lines = expectSuccess(honyaku(['translate', 'model', ...flags], input))
     .stdout.trim()
@@ -91,7 +91,7 @@ test('translate takes tags from flags and from JSON lines', async () => {
     maxLength: 3,
   });
   expect(lines).toEqual(
-    await translator.translate(['web', 'news'].map((style) => ({ source: '猫', tags: { style } }))),
+    await translator.translate(['web', 'news', 'news'].map((style) => ({ source: '猫', tags: { style } }))),
   );
   expect(lines[0].score).not.toBe(lines[1].score);
   expectOneLine(honyaku(['translate', 'model', '--tag', 'style=law'], '猫\n'), /style=law; use one of: web, news/);
@@ -124,6 +124,15 @@ test.each([
   [{ data: { ...data, backTranslate: { target: 'more.en', like: 'law' } } }, /use one of: web, news/],
   [
     { data: { ...data, backTranslate: { target: 'more.en', model: 'model' } } },
+    /translates ja-en; name a model for en-ja/,
+  ],
+  [
+    {
+      languages: undefined,
+      from: 'model',
+      model: undefined,
+      data: { ...data, backTranslate: { target: 'more.en', model: 'model' } },
+    },
     /translates ja-en; name a model for en-ja/,
   ],
   [{ techniques: { tagger: { facet: [] } } }, /did you mean "facets"/],

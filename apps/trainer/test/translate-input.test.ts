@@ -51,7 +51,7 @@ test("a JSON line's conditions win over the flags', however the file was saved",
   for (const [name, content] of Object.entries(saved)) {
     expect((await read(content, { isJson: true, flags, name })).requests).toEqual([
       { source: 'a', document: '1', tags: { level: '2', style: 'news' } },
-      { source: 'b', document: '1', context: [{ source: '', target: 'A' }], ...flags },
+      { source: 'b', document: '1', context: [{ target: 'A' }], ...flags },
       { source: '', ...flags },
     ]);
   }

@@ -1,6 +1,6 @@
-import { deriveSeed, HonyakuError } from '@honyaku/common';
+import { deriveSeed, HonyakuError, repeatable } from '@honyaku/common';
 import type { TrainingData } from '@honyaku/core-transformer';
-import { keeping, type ParallelRecord } from '@honyaku/corpus';
+import { isBlank, keeping, type ParallelRecord } from '@honyaku/corpus';
 
 type Records = TrainingData['train'];
 type Texts = Iterable<string> | AsyncIterable<string>;
@@ -10,14 +10,12 @@ export function firstPassOf({ fields }: Pick<ParallelRecord, 'fields'>): string 
   return typeof fields?.firstPass === 'string' ? fields.firstPass : undefined;
 }
 
-const repeatable = <Item>(generate: () => AsyncGenerator<Item>) => ({ [Symbol.asyncIterator]: generate });
-
 /** Each record, and whether it is the context of the next. */
 async function* withUses(records: Records): AsyncGenerator<[record: ParallelRecord, isContext: boolean]> {
   let last: ParallelRecord | undefined;
   for await (const record of records) {
     const isFollowed = record.document !== undefined && record.document === last?.document;
-    if (last) yield [last, isFollowed && Boolean(last.source.trim() && last.target.trim())];
+    if (last) yield [last, isFollowed && !isBlank(last)];
     last = record;
   }
   if (last) yield [last, false];

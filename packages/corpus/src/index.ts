@@ -6,6 +6,7 @@ export type { Domain, Subject } from './dialogues/lexicon.js';
 export type { TreeWord } from './dialogues/tree.js';
 export { formatOf } from './formats/index.js';
 export { holdOut } from './hold-out.js';
+export { isBlank } from './is-blank.js';
 export { checkCorpus, type CheckReport, type Finding } from './jobs/check.js';
 export { cleanCorpus, type CleanOptions, type CleanReport } from './jobs/clean.js';
 export { downloadCorpus, type DownloadOptions } from './jobs/download.js';

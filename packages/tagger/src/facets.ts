@@ -8,8 +8,6 @@ type Described = Pick<ParallelRecord, 'fields'>;
 
 const MOST_LISTED = 20;
 
-export const isBlank = ({ source, target }: ParallelRecord) => !source.trim() || !target.trim();
-
 export function listed(names: readonly string[]): string {
   const more = names.length - MOST_LISTED;
   return names.slice(0, MOST_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');

@@ -1,6 +1,6 @@
 import { HonyakuError } from '@honyaku/common';
-import type { ParallelRecord } from '@honyaku/corpus';
-import { agrees, declaredTags, isBlank, listed, tagsOf, type Records, type Tags } from './facets.js';
+import { isBlank, type ParallelRecord } from '@honyaku/corpus';
+import { agrees, declaredTags, listed, tagsOf, type Records, type Tags } from './facets.js';
 import { taggerSchema, type TaggerOptions } from './options.js';
 import { TagSet } from './tag-set.js';
 
@@ -9,12 +9,14 @@ const MAX_COMBINATIONS = 10_000;
 /** The facets that are used when none are listed. */
 export async function findFacets(records: Records, earlier?: TagSet): Promise<string[]> {
   const facets = new Set(earlier?.names);
-  let hasNames = false;
+  let hasNames = true;
   for await (const record of records) {
     for (const facet in declaredTags(record)) facets.add(facet);
-    hasNames ||= record.fields?.corpus !== undefined;
+    hasNames &&= record.fields?.corpus !== undefined;
   }
-  return facets.size === 0 && hasNames ? ['corpus'] : [...facets];
+  // Back-translation adds "origin" unasked, which must not switch the corpora's own tag off.
+  const isDeclared = [...facets].some((facet) => facet !== 'origin');
+  return !isDeclared && hasNames ? [...facets, 'corpus'] : [...facets];
 }
 
 function missing(facet: string, { source, fields }: ParallelRecord): HonyakuError {

@@ -1,6 +1,6 @@
 import { Random } from '@honyaku/common';
-import { MAX_ALIGNED_TOKENS, trainAligner, type ParallelRecord } from '@honyaku/corpus';
-import { isBlank, type Records } from './facets.js';
+import { isBlank, MAX_ALIGNED_TOKENS, trainAligner, type ParallelRecord } from '@honyaku/corpus';
+import { type Records } from './facets.js';
 
 /** The aligner learns from a sample of this many pairs, which bounds its memory. */
 const SAMPLE = 200_000;

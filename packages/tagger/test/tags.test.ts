@@ -113,3 +113,11 @@ test('the package loads no tensor library', () => {
     console.log(Object.keys(createRequire('${entry}').cache).filter((path) => /tensorflow|onnx/.test(path)).length);`;
   expect(execFileSync(process.execPath, ['--input-type=module', '-e', script], { encoding: 'utf8' })).toBe('0\n');
 });
+
+test('back-translation leaves named corpora their own tags', async () => {
+  const records = [
+    pair({ origin: 'human' }, { corpus: 'news' }),
+    pair({ origin: 'back-translated' }, { corpus: 'more' }),
+  ];
+  expect((await learnTags(records)).names).toEqual(['origin', 'corpus']);
+});

@@ -1,5 +1,6 @@
 import { HonyakuError } from '@honyaku/common';
 import type { FlagValues } from '../cli/flags.js';
+import { corporaIn } from '../config/data-config.js';
 import { readTrainingConfig } from '../config/training-config.js';
 import { openTask } from '../open-task.js';
 import { loadPlugins } from '../plugins.js';
@@ -12,9 +13,9 @@ export async function trainCommand(configPath: string | undefined, flags: FlagVa
   const names = Object.keys(options.techniques ?? {});
   const techniques = await loadPlugins(plugins, { names, models: [options.from] });
   const mayReadTags = plugins.length > 0 || techniques.some(({ name }) => name === 'tagger');
-  if (!mayReadTags && data.train.some(({ tags }) => tags)) {
+  if (!mayReadTags && corporaIn(data).some(({ tags }) => tags)) {
     const cure = 'add "techniques: { tagger: {} }", or leave the tags out';
-    throw new HonyakuError('option', `data.train has tags, and no technique reads them; ${cure}.`);
+    throw new HonyakuError('option', `A corpus has tags, and no technique reads them; ${cure}.`);
   }
   await leadOrFollow({ ...execution, techniques }, ({ cluster, ...own }) =>
     unlessInterrupted(async () => {

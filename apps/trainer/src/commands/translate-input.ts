@@ -83,6 +83,10 @@ export async function openInput(path: string, reading: Reading): Promise<Input> 
     }
   }
   const [index, shards] = shard ?? [1, 1];
+  if (shards > 1 && count > 1 && continues.slice(1).every(Boolean)) {
+    const cure = 'part it with blank lines or --documents, or use --independent';
+    throw new HonyakuError('input', `${path} is one document, which shards cannot share; ${cure}.`);
+  }
   const [start, end] = [index - 1, index].map((edge) => {
     let line = Math.floor((edge * count) / shards);
     while (continues[line]) line++;

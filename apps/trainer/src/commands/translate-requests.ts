@@ -1,11 +1,11 @@
 import { HonyakuError, isHonyakuError } from '@honyaku/common';
-import { parseOptions, type Network } from '@honyaku/core-transformer';
+import { parseOptions, type Network, type Sentence } from '@honyaku/core-transformer';
 import type { Conditions, TranslationRequest } from '@honyaku/corpus';
-import { describeTags, tagSetOf } from '@honyaku/tagger';
+import { describeTags, tagSetOf, tagsOf } from '@honyaku/tagger';
 import { z } from 'zod';
 
 const scalar = z.union([z.string(), z.number(), z.boolean()], 'give text or a number').transform(String);
-const side = z.string().default('');
+const side = z.string().optional();
 const unread = z.unknown().optional();
 
 /** Some keys of a corpus or an experiment's test set are let through, and any other may be a misspelt condition. */
@@ -25,7 +25,7 @@ export const tagsSchema = z
   .refine((tags) => new Map(tags).size === tags.length, 'it names a facet twice; give each one value')
   .transform((tags) => Object.fromEntries(tags));
 
-function parseLine(line: string): TranslationRequest {
+function parseLine(line: string): Sentence {
   if (!line.trim()) return { source: '' };
   let value: unknown;
   try {
@@ -61,10 +61,15 @@ export function requestMaker(network: Network, flags: Pick<Conditions, 'tags' | 
     return (source: string): TranslationRequest => ({ source, ...flags });
   }
   tagSetOf(network)?.resolve(flags);
+  const facets = tagSetOf(network)?.names ?? [];
   return (line: string, place: string): TranslationRequest => {
     try {
       const own = parseLine(line);
-      const request = { ...own, direction: own.direction ?? flags.direction, tags: { ...flags.tags, ...own.tags } };
+      const request = {
+        ...own,
+        direction: own.direction ?? flags.direction,
+        tags: { ...flags.tags, ...tagsOf(own, facets), ...own.tags },
+      };
       if (request.source.trim()) check(request);
       return request;
     } catch (cause) {

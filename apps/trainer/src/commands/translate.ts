@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { HonyakuError } from '@honyaku/common';
 import { loadModel, ModelTranslator, parseOptions, searchSchema, type Model } from '@honyaku/core-transformer';
 import type { Translation } from '@honyaku/corpus';
 import { z } from 'zod';
@@ -84,7 +85,14 @@ export async function translateCommand(folders: string[], flags: FlagValues): Pr
   const translator = new ModelTranslator(models, search, await settleExecution(execution, whyCpu(models, search)));
   const { path, isJson, documents, independent, shard, ...conditions } = input;
   const { network } = models[0];
-  const byBlankLines = !isJson && !independent && network.plugins.some((plugin) => 'carry' in plugin);
+  const readsContext = network.plugins.some((plugin) => 'carry' in plugin);
+  if (!readsContext && (independent || (documents !== undefined && !shard))) {
+    throw new HonyakuError(
+      'option',
+      `This model reads no context; leave --${independent ? 'independent' : 'documents'} out.`,
+    );
+  }
+  const byBlankLines = readsContext && !isJson && !independent;
   const requestFor = requestMaker(network, conditions, isJson);
   const opened = await openInput(path, { requestFor, documents, byBlankLines, shard });
   // Lines are numbered in the whole file, so that shards' n-best lists join too.

@@ -27,6 +27,8 @@ export const dataSchema = z.preprocess(
 export type DataConfig = z.output<typeof dataSchema>;
 
 export interface OpenedData extends TrainingData {
+  /** Those that it was read by: as given, or else as its files name them. */
+  languages?: string;
   backTranslate?: BackTranslation[];
 }
 
@@ -47,5 +49,5 @@ export async function openData(data: DataConfig, languages?: string): Promise<Op
   const dev = data.dev && (await readCorpus(data.dev, languages));
   const opening = data.backTranslate?.map((entry) => openBackTranslation(entry, data.train, languages));
   const backTranslate = opening && (await Promise.all(opening));
-  return { train: await mixCorpora(data.train, languages), dev, backTranslate };
+  return { train: await mixCorpora(data.train, languages), dev, backTranslate, languages };
 }

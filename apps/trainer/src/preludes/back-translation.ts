@@ -1,4 +1,4 @@
-import { HonyakuError } from '@honyaku/common';
+import { HonyakuError, repeatable } from '@honyaku/common';
 import { loadModel, parseOptions, searchSchema, trainingSchema } from '@honyaku/core-transformer';
 import type { Conditions, ParallelRecord } from '@honyaku/corpus';
 import { tagSetOf, withTags } from '@honyaku/tagger';
@@ -6,7 +6,7 @@ import type { BackTranslation } from '../config/back-translation-config.js';
 import { merge, omit } from '../experiment/file/trees.js';
 import { techniquesIn, withBuiltIns } from '../plugins.js';
 import type { Options, Prelude, Task } from './prelude.js';
-import { flatMapped, repeatable } from './records.js';
+import { flatMapped } from './records.js';
 import type { KeptModel, Workshop } from './workshop.js';
 
 /** How to come by a reverse model, and what to ask of it. */
@@ -43,7 +43,7 @@ function toTrain({ data, options }: Task, { like, reverse = {} }: BackTranslatio
 async function toTake(task: Task, folder: string, tags: Conditions['tags']): Promise<Reverse> {
   const techniques = await withBuiltIns(task.techniques, await techniquesIn(folder));
   const { network } = await loadModel(folder, { techniques });
-  const direction = network.languages && turned(task.options.languages);
+  const direction = network.languages && turned(task.data.languages);
   const refusal = (problem: string) => new HonyakuError('option', `data.backTranslate: ${folder} ${problem}.`);
   if (direction && !network.directions.some(({ name }) => name === direction))
     throw refusal(`translates ${network.languages}; name a model for ${direction}`);
@@ -56,7 +56,7 @@ export const prelude: Prelude = {
   reads: ({ data }) => data.backTranslate?.flatMap(({ model }) => model ?? []) ?? [],
 
   async before(task, workshop) {
-    const { train: real, dev, backTranslate = [] } = task.data;
+    const { train: real, dev, languages, backTranslate = [] } = task.data;
     if (!dev) {
       const cause = 'A dev set held out of this mixture would have machine translations in it';
       throw new HonyakuError('option', `${cause}; with data.backTranslate, give data.dev.`);
@@ -81,6 +81,6 @@ export const prelude: Prelude = {
     const train = repeatable(async function* () {
       for (const part of parts) yield* part;
     });
-    return { ...task, data: { train, dev } };
+    return { ...task, data: { train, dev, languages } };
   },
 };

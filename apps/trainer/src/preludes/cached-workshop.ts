@@ -1,9 +1,9 @@
 import { mkdir } from 'node:fs/promises';
-import { onFile } from '@honyaku/common';
+import { onFile, repeatable } from '@honyaku/common';
 import { loadModel, ModelTranslator, searchSchema, StepCache } from '@honyaku/core-transformer';
 import type { SearchOptions, TrainingData } from '@honyaku/core-transformer';
 import type { TranslationRequest } from '@honyaku/corpus';
-import { hashModel, hashRecords } from '../experiment/work/content.js';
+import { hashModel, hashRecords, hashShortlist } from '../experiment/work/content.js';
 import type { Materials } from '../experiment/work/materials.js';
 import { hashesOf, modelInputs } from '../experiment/work/model-key.js';
 import { Interrupted } from '../experiment/work/step.js';
@@ -11,7 +11,7 @@ import { recordOf, startMeter, type Trained } from '../experiment/work/trained.j
 import { techniquesIn, withBuiltIns } from '../plugins.js';
 import { runTraining } from '../run-training.js';
 import type { Options } from './prelude.js';
-import { flatMapped, inGroups, repeatable, type Many } from './records.js';
+import { flatMapped, inGroups, type Many } from './records.js';
 import type { KeptModel, Workshop } from './workshop.js';
 
 /** Translations are saved in parts of this many, so a kill loses one part at most. */
@@ -67,7 +67,8 @@ export class CachedWorkshop implements Workshop {
     search: SearchOptions = {},
   ): Promise<AsyncIterable<[Item, string]>> {
     const requests = flatMapped(items, requestFor);
-    const inputs = { model: model.hash, requests: await hashRecords(requests), search: searchSchema.parse(search) };
+    const settings = { ...searchSchema.parse(search), shortlist: await hashShortlist(search.shortlist) };
+    const inputs = { model: model.hash, requests: await hashRecords(requests), search: settings };
     const step = this.cache.kept('translated-corpus', inputs);
     const partAt = (place: number) => new StepCache(step.folder).kept<string[]>('part', place);
     let translator: ModelTranslator | undefined;

@@ -1,5 +1,4 @@
-import { readFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { HonyakuError } from '@honyaku/common';
 import { contextSchema, countContexts, withFirstPass, type FirstPass } from '@honyaku/context-nmt';
 import { parseOptions, searchSchema, trainingSchema, type SearchOptions } from '@honyaku/core-transformer';
@@ -7,7 +6,7 @@ import type { ParallelRecord } from '@honyaku/corpus';
 import { z } from 'zod';
 import { isTree, type Tree } from '../config/from-flags.js';
 import { omit } from '../experiment/file/trees.js';
-import { techniquesIn } from '../plugins.js';
+import { outlineOf } from '../plugins.js';
 import type { Options, Prelude, Task } from './prelude.js';
 import { flatMapped } from './records.js';
 import type { Workshop } from './workshop.js';
@@ -42,10 +41,7 @@ function firstPassIn({ options, folder }: Task): FirstPassOptions | undefined {
 
 /** The options that the model being fine-tuned has for context, if it has any. */
 async function inheritedBy({ from }: Options): Promise<Tree | undefined> {
-  if (!(await techniquesIn(from)).includes(NAME)) return undefined;
-  const json = new TextDecoder().decode(await readFile(join(from!, 'config.json')));
-  const { techniques } = JSON.parse(json) as { techniques: { name: string; options: Tree }[] };
-  return techniques.find(({ name }) => name === NAME)!.options;
+  return (await outlineOf(from)).techniques.find(({ name }) => name === NAME)?.options as Tree | undefined;
 }
 
 /** The same training with no context. A parent's context encoder cannot be dropped, so that one reads references. */
@@ -57,9 +53,9 @@ function firstPassTraining(options: Options, given: FirstPassOptions, inherited?
 
 function firstPassOf({ data, options }: Task, given: FirstPassOptions, workshop: Workshop): FirstPass {
   const { model: folder, folds = 1, decoding } = given;
-  const direction = folder && options.languages;
-  const requestFor = ({ source, fields }: ParallelRecord) => ({ source, fields, direction });
   return async ({ training: train, wanted, fold }) => {
+    const direction = (await outlineOf(folder)).languages && (options.languages ?? data.languages);
+    const requestFor = ({ source, fields }: ParallelRecord) => ({ source, fields, direction });
     const part = folds > 1 ? `, fold ${fold} of ${folds}` : '';
     const plain = firstPassTraining(options, given, await inheritedBy(options));
     const model = await (folder

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { corpusBleu, loadTokenizer, suitableTokenizer } from '@honyaku/bleu';
-import { loadModel, saveModel, type Network } from '@honyaku/core-transformer';
+import { loadModel, saveModel, withDistinctDocuments, type Network } from '@honyaku/core-transformer';
 import type { ParallelRecord } from '@honyaku/corpus';
 import { agrees, describeTags, taggerSchema, tagSetOf, tagsOf, withTagSet } from '@honyaku/tagger';
 import type { TaggerOptions, Tags, TagSet } from '@honyaku/tagger';
@@ -37,7 +37,9 @@ async function devScorer(folder: string, network: Network, dev: readonly Paralle
     const label = `the dev set with ${describeTags(tags)}`;
     const requestFor = ({ source, document }: ParallelRecord) => ({ source, document, tags });
     const outputs: string[] = [];
-    for await (const [, text] of await workshop.translate(label, model, dev, requestFor, { beam: 1 }))
+    for await (const [, text] of await workshop.translate(label, model, withDistinctDocuments(dev), requestFor, {
+      beam: 1,
+    }))
       outputs.push(text);
     const { score } = corpusBleu(outputs, [references], { tokenize, onWarning: () => {} });
     console.error(`Dev BLEU ${score.toFixed(2)} with ${describeTags(tags)}`);

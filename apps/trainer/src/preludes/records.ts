@@ -1,10 +1,7 @@
+import { repeatable } from '@honyaku/common';
+
 /** Items that can be gone through more than once, and need not fit in memory. */
 export type Many<Item> = Iterable<Item> | AsyncIterable<Item>;
-
-/** Runs the generator anew each time that the result is gone through. */
-export const repeatable = <Item>(generate: () => AsyncGenerator<Item>): AsyncIterable<Item> => ({
-  [Symbol.asyncIterator]: generate,
-});
 
 /** Changes each item. To return an empty list drops it. */
 export function flatMapped<Item, Result>(

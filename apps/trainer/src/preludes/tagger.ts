@@ -62,7 +62,7 @@ export const prelude: Prelude = {
     checkDev(dev ?? [], await learnTags(train, own, earlier));
     return {
       ...task,
-      data: { train, dev },
+      data: { ...task.data, train },
       options: { ...task.options, techniques: { ...techniques, tagger: own } },
       afterwards: [...(task.afterwards ?? []), (model) => settleDefaults(model, task, chooseDefaults, workshop)],
     };

@@ -3,11 +3,12 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { HonyakuError } from '@honyaku/common';
+import { isBlank } from '@honyaku/corpus';
 import type { Side } from '../model/architecture.js';
 import type { Lengths } from '../model/config.js';
 import type { Tokenizers } from '../model/plugin.js';
 import { encodePair, packPair } from './pair-format.js';
-import { asJson, isBlank, type Records } from './survey.js';
+import { asJson, type Records } from './survey.js';
 
 export const PAIRS = 'pairs.bin';
 export const SUMMARY = 'summary.json';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Random } from '@honyaku/common';
-import { keeping, type ParallelRecord } from '@honyaku/corpus';
+import { isBlank, keeping, type ParallelRecord } from '@honyaku/corpus';
 import type { CarryingRecord } from './documents.js';
 
 /** Records that can be gone through more than once: an array, or files that are opened anew each time. */
@@ -21,8 +21,6 @@ export interface Survey {
   /** In order, with no blank sides and no copies made by a weight. It is the whole of a small corpus. */
   sample: ParallelRecord[];
 }
-
-export const isBlank = ({ source, target }: ParallelRecord) => !source.trim() || !target.trim();
 
 export const asJson = ({ source, target, document, fields, carried }: CarryingRecord) =>
   JSON.stringify({ source, target, document, fields, carried });

@@ -8,8 +8,9 @@ export function checkEnsemble(models: readonly Model[]): void {
   if (models.length === 0) throw new HonyakuError('option', 'The list of models is empty; give at least one.');
   const traits: Record<string, (model: Model) => unknown> = {
     vocabulary: ({ network: { tokenizers } }) => [tokenizers.source.serialize(), tokenizers.target.serialize()],
-    'set of plug-ins': ({ network }) =>
-      network.techniques.map(({ technique, options = {}, files = {} }) => [technique.name, options, files]),
+    'set of plug-ins': ({ network }) => network.techniques.map(({ technique }) => technique.name),
+    'set of plug-in options or files, such as default tags,': ({ network }) =>
+      network.techniques.map(({ options = {}, files = {} }) => [options, files]),
     'pair of languages': ({ network }) =>
       network.languages ?? models.find((model) => model.network.languages)?.network.languages,
   };
@@ -18,7 +19,7 @@ export function checkEnsemble(models: readonly Model[]): void {
       (name) => !isDeepStrictEqual(traits[name](model), traits[name](models[0])),
     );
     if (!differing) return;
-    const cure = 'train the members on the same data with the same vocabulary options, or from the same model';
+    const cure = 'train the members on the same data with the same vocabulary and techniques, or from the same model';
     throw new HonyakuError(
       'model',
       `Model ${index + 2} of the ensemble has another ${differing} than the first; ${cure}.`,

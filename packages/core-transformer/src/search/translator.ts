@@ -19,6 +19,8 @@ type Requests = readonly (string | TranslationRequest)[];
 /** For each document, each plug-in's state after its latest sentence. */
 type Documents = Map<string | undefined, Carried | undefined>;
 
+const REMEMBERED_DOCUMENTS = 10_000;
+
 export class ModelTranslator implements Translator {
   private readonly models: readonly Model[];
   private readonly settings: SearchSettings;
@@ -43,7 +45,7 @@ export class ModelTranslator implements Translator {
     return this.translateGroup(requests, new Map());
   }
 
-  /** Translates each group as it comes. A document may run on from one group into the next. */
+  /** Translates each group as it comes. A document may run on into later groups, until 10,000 others have come between. */
   stream(groups: AsyncIterable<Requests> | Iterable<Requests>): AsyncGenerator<Translation[]> {
     const documents: Documents = new Map();
     // Later groups keep the workers busy while the last batches of one end, unless they may need its translations.
@@ -69,8 +71,6 @@ export class ModelTranslator implements Translator {
       if (document !== undefined) sentencesSeen.set(document, round + 1);
       return { index, sentence, document, round, direction: directionFor(network, sentence) };
     });
-    for (const document of documents.keys())
-      if (jobs.length > 0 && !sentencesSeen.has(document)) documents.delete(document);
 
     const translations = new Array<Translation>(jobs.length);
     for (const round of groupBy(jobs, (job) => job.round).values()) {
@@ -79,9 +79,16 @@ export class ModelTranslator implements Translator {
         const results = await (await this.translatorFor(direction)).translate(lines);
         alike.forEach(({ index, document }, i) => {
           translations[index] = results[i].translation;
-          if (document !== undefined) documents.set(document, results[i].carried);
+          if (document === undefined) return;
+          // A map keeps the order of insertion, so the documents that have been silent longest come first.
+          documents.delete(document);
+          documents.set(document, results[i].carried);
         });
       }
+    }
+    for (const document of documents.keys()) {
+      if (documents.size <= REMEMBERED_DOCUMENTS) break;
+      documents.delete(document);
     }
     return translations;
   }

@@ -1,10 +1,9 @@
 import { corpusBleu, loadTokenizer, suitableTokenizer } from '@honyaku/bleu';
 import { HonyakuError } from '@honyaku/common';
-import { keeping, type ParallelRecord, type ScoringRequest } from '@honyaku/corpus';
+import { isBlank, keeping, type ParallelRecord, type ScoringRequest } from '@honyaku/corpus';
 import type { Execution } from '@honyaku/engine';
 import { withDistinctDocuments } from '../data/documents.js';
 import { encodePair } from '../data/pair-format.js';
-import { isBlank } from '../data/survey.js';
 import { otherSide, type Direction } from '../model/architecture.js';
 import type { Model, Network } from '../model/network.js';
 import { ModelScorer } from '../search/scorer.js';

@@ -18,6 +18,8 @@ export async function hashFile(path: string): Promise<string> {
   return hash.digest('hex');
 }
 
+export const hashShortlist = async (folder?: string) => folder && hashFile(join(folder, 'shortlist.json'));
+
 /** Of the records and not the bytes, so that compressing a corpus, or saving it another way, changes nothing. */
 export async function hashRecords(records: Iterable<object> | AsyncIterable<object>): Promise<string> {
   const hash = createHash('sha256');

@@ -9,7 +9,7 @@ import { preludesOf } from '../../preludes/index.js';
 import type { Prelude, Task } from '../../preludes/prelude.js';
 import type { ModelRow } from '../file/rows.js';
 import { pick } from '../file/trees.js';
-import { guardAgainstChange, hashFile, hashJson, hashModel, isFile, modelFiles } from './content.js';
+import { guardAgainstChange, hashFile, hashJson, hashModel, hashShortlist, isFile, modelFiles } from './content.js';
 import { hashesOf, type Hashes } from './model-key.js';
 
 type Settings = ModelRow['settings'];
@@ -71,7 +71,7 @@ export function materialsOpener(folder: string): (row: ModelRow, parent?: Materi
     const extras = await extrasAt(preludes.flatMap((prelude) => prelude.reads?.(task) ?? []));
     const hashes = { ...opened.hashes, plugins: await Promise.all(named.map(identifyPlugin)), preludes: extras.hash };
     const checkUnchanged = () => [opened, extras].forEach((files) => files.checkUnchanged());
-    const shortlistHash = shortlist && (await hashFile(join(shortlist, 'shortlist.json')));
+    const shortlistHash = await hashShortlist(shortlist);
     const settled = () => settle(execution);
     return { task, preludes, hashes, shortlistHash, techniques, execution, settled, checkUnchanged };
   };
