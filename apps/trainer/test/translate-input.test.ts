@@ -28,7 +28,8 @@ test('documents come from blank lines or from ids, and an id that comes back sta
 test('shards hold every line once, and cut no document', async () => {
   const random = new Random('shards');
   for (let trial = 0; trial < 20; trial++) {
-    const text = Array.from({ length: 1 + random.below(40) }, (_, i) => (random.below(4) ? `${i}\n` : '\n')).join('');
+    const lines = Array.from({ length: 1 + random.below(40) }, (_, i) => (random.below(4) ? `${i}\n` : '\n'));
+    const text = `${lines.join('')}\nlast\n`;
     const [shards, joined] = [1 + random.below(6), []];
     for (let index = 1; index <= shards; index++) {
       const { requests, skipped } = await read(text, { byBlankLines: true, shard: [index, shards] });

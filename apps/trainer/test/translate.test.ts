@@ -64,7 +64,9 @@ test('shards join into the whole, n-best lists too', () => {
 test('an ensemble, in workers, with int8 and a shortlist', () => {
   expectSuccess(honyaku(['shortlist', 'model', ...corpus]));
   const input = `${first}\n\n${second}\n`;
-  expect(linesOut(input, 'model', '--int8', '--shortlist', '--workers', '2')).toEqual(linesOut(input));
+  expect(linesOut(input, 'model', '--int8', '--shortlist', '--workers', '2')).toEqual(
+    linesOut(input, '--int8', '--shortlist'),
+  );
 });
 
 test('a reader that leaves while workers are busy is no error', () => {
