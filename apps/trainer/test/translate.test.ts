@@ -64,9 +64,10 @@ test('shards join into the whole, n-best lists too', () => {
 test('an ensemble, in workers, with int8 and a shortlist', () => {
   expectSuccess(honyaku(['shortlist', 'model', ...corpus]));
   const input = `${first}\n\n${second}\n`;
-  expect(linesOut(input, 'model', '--int8', '--shortlist', '--workers', '2')).toEqual(
-    linesOut(input, '--int8', '--shortlist'),
-  );
+  const scored = (...args) => linesOut(input, '--format', 'jsonl', ...args);
+  const fastest = scored('--int8', '--shortlist');
+  expect(scored('model', '--int8', '--shortlist', '--workers', '2')).toEqual(fastest);
+  for (const flag of ['--int8', '--shortlist']) expect(scored(flag)).not.toEqual(fastest);
 });
 
 test('a reader that leaves while workers are busy is no error', () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { constant, createProgram, gatherColumns, linear, linearInt8, quantise, runOnce, topK } from '../src/index.js';
+import { cast, constant, createProgram, gatherColumns, indexAlong, linear, linearInt8 } from '../src/index.js';
+import { mul, quantise, runOnce, topK } from '../src/index.js';
 import { inputMaker } from './cases.js';
 
 const make = inputMaker({ rows: 9 });
@@ -16,6 +17,12 @@ describe.each([{ eager: true }, { threads: 2 }])('%j', (execution) => {
       expect(rowsOf(found.indices)[index]).toEqual(best.map((value) => row.indexOf(value)));
       expect(rowsOf(found.some)[index]).toEqual([...inputs.ids.data].map((id) => row[id]));
     });
+  });
+
+  test('indexAlong counts along an axis that varies, and cast drops fractions', async () => {
+    const halves = ({ x }) => ({ y: cast(mul(indexAlong(x, 0), 0.5), 'int32') });
+    const { y } = await runOnce(halves, { x: make.normal('rows', 2) }, execution);
+    expect(y).toMatchObject({ data: Int32Array.of(0, 0, 1, 1, 2, 2, 3, 3, 4), shape: [9, 1] });
   });
 
   test.each([false, true])('int8 is near float32, and the same whatever is beside a row (%s)', async (nonNegative) => {
