@@ -8,11 +8,11 @@ import { honyakuBin, repository } from '../test-support.js';
 import { tanakaFiles } from './corpora.js';
 import { isChosen, median, type Benchmark } from './table.js';
 
-const WARM_UP = 3;
+const WARM_UP = 6;
 const ROUNDS = 2;
 const cases = [
-  { preset: 'tiny', steps: 25, parameters: 1.9e6 },
-  { preset: 'small', steps: 11, parameters: 6.6e6 },
+  { preset: 'tiny', steps: 30, parameters: 1.9e6 },
+  { preset: 'small', steps: 16, parameters: 6.6e6 },
 ];
 const BASE_PARAMETERS = 60e6;
 
@@ -54,7 +54,7 @@ function tokensPerSecond(
   return timed.reduce((total, { tokens }) => total + tokens, 0) / (timed.at(-1)!.seconds - first.seconds);
 }
 
-const allReduceMs = (launcher: string[], ...sizes: number[]) =>
+const exchangeMs = (launcher: string[], ...sizes: number[]) =>
   JSON.parse(launch(launcher, ['--import', 'tsx', 'tools/bench/scaling-rank.ts', ...sizes.map(String)])) as number[];
 
 /**
@@ -76,17 +76,17 @@ export const benchmark: Benchmark = async function* (filter, folder) {
           return [
             tokensPerSecond([], each, out('one')),
             tokensPerSecond(launcher, each, out('two')),
-            tokensPerSecond([], { ...each, steps: Math.ceil(each.steps / 2) }, out('same'), 'training.accumulate=2'),
+            tokensPerSecond([], { ...each, steps: (each.steps + WARM_UP) / 2 }, out('same'), 'training.accumulate=2'),
           ];
         });
         const [one, two, same] = [0, 1, 2].map((side) => median(rounds.map((round) => round[side])));
-        const [own, base] = allReduceMs(launcher, each.parameters, BASE_PARAMETERS);
+        const [own, base] = exchangeMs(launcher, each.parameters, BASE_PARAMETERS);
         const figures = {
           'one process, tokens/s': one,
           'two ranks': two,
           'ratio on equal steps': two / same,
-          'all-reduce, ms': own,
-          'of 60M gradients, ms': base,
+          'exchange, ms': own,
+          'for 60M parameters, ms': base,
         };
         yield { case: `${each.preset}, ${link}`, peer: 'one process', ratio: two / one, ...figures };
       }

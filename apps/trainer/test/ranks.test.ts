@@ -31,7 +31,6 @@ describe.runIf(hasMpi())('under mpirun', () => {
     const whole = start(args('whole'), twoRanks);
     expect(await whole.ended, whole.output.stderr).toBe(0);
     expect(whole.output.stderr).toMatch(/on cpu in 2 processes/);
-    expect(whole.output.stderr).not.toMatch(/drifted/);
 
     const killed = start(args('killed'), twoRanks);
     const checkpoint = inFolder('killed/training/checkpoint.safetensors');

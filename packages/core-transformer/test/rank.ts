@@ -46,9 +46,12 @@ for (const batches of cases) {
   );
 }
 const before = sha256(bytesOf(await together.weights()));
-await together.steps(
-  cases.map((batches, i) => ({ batches, moment: { step: i + 1, update: i + 1, progress: 0, rate: 0.01 } })),
-);
+const steps = cases.map((batches, i) => ({ batches, moment: { step: i + 1, update: i + 1, progress: 0, rate: 1e-4 } }));
+const [found, expected] = [await together.steps(steps), await alone.steps(steps)];
+differences.push(...found.map(({ gradientNorm }, i) => gradientNorm / expected[i].gradientNorm - 1));
+const [shared, single] = [await together.learner(), await alone.learner()];
+// Three steps of rounding lie between these two.
+differences.push(relativeDifference(shared.optimizerState, single.optimizerState) / 100);
 console.log(
   JSON.stringify({ host: hostname(), differences, before, after: sha256(bytesOf(await together.weights())) }),
 );

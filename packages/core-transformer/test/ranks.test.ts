@@ -7,7 +7,7 @@ import { canMakeHosts, hasMpi, twoHosts, twoRanks } from '../../../tools/mpi.js'
 import { repository } from '../../../tools/test-support.js';
 import { plainExample } from '../src/data/example.js';
 import { shardsOf } from '../src/training/shards.js';
-import { newPath, run } from './support.js';
+import { newPath } from './support.js';
 
 test('ranks, lanes and pieces take each example once, in equally many runs', () => {
   const count = (max) => fc.integer({ min: 1, max });
@@ -23,15 +23,6 @@ test('ranks, lanes and pieces take each example once, in equally many runs', () 
     expect(new Set(inLanes.flat().map(({ seed }) => seed)).size).toBe(inLanes.flat().length);
   });
   fc.assert(property, { seed: 1 });
-});
-
-test("a rank whose weights have drifted gets rank 0's at the next checkpoint", async () => {
-  const orders = [];
-  const sum = (values) => void (orders.at(-1) === 'compare' && values[0]++);
-  const cluster = { rank: 0, size: 2, sum, broadcast: ({ to }) => void orders.push(to) };
-  const { notices } = await run({ training: { maxSteps: 1 }, context: { cluster } });
-  expect(orders).toEqual(['define', 'load', 'step', 'compare', 'load']);
-  expect(notices).toEqual([expect.stringContaining('1 of the ranks had drifted')]);
 });
 
 describe.runIf(hasMpi())('two ranks give the gradients of one process, and keep identical weights', () => {

@@ -9,6 +9,8 @@ export interface Cluster {
   readonly size: number;
   /** Replaces the values with their sums over all ranks. */
   sum(values: Float32Array): void;
+  /** The values are a stretch for each rank, of these lengths. It fills in the others' stretches from theirs. */
+  gather(values: Float32Array, counts: number[]): void;
   /** Gives every other rank what rank 0 passes. */
   broadcast<Message>(message?: Message): Message;
 }
@@ -19,6 +21,5 @@ export type Order =
   | { to: 'define'; files: Record<string, Uint8Array>; options: StepOptions; device: Device }
   | { to: 'load'; learner: Learner }
   | { to: 'step'; steps: Step[] }
-  /** Each rank answers, through `sum`, with 1 if its weights have another hash. */
-  | { to: 'compare'; hash: string }
+  | { to: 'save' }
   | { to: 'stop' };

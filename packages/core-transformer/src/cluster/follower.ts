@@ -1,5 +1,4 @@
 import type { Technique } from '../model/plugin.js';
-import { bytesOf, sha256 } from '../storage/safetensors.js';
 import { Stepper, type StepContext } from '../training/stepper.js';
 import type { Cluster, Order } from './cluster.js';
 import { definitionFromFiles } from './definition-files.js';
@@ -20,7 +19,7 @@ export async function follow(
         });
       } else if (order.to === 'load') await stepper!.load(order.learner);
       else if (order.to === 'step') await stepper!.steps(order.steps);
-      else cluster.sum(Float32Array.of(Number(order.hash !== sha256(bytesOf(await stepper!.weights())))));
+      else await stepper!.learner();
     }
   } finally {
     await stepper?.close();

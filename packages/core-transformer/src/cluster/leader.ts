@@ -1,4 +1,3 @@
-import { bytesOf, sha256 } from '../storage/safetensors.js';
 import type { Definition } from '../storage/model-folder.js';
 import type { Learner } from '../training/replica.js';
 import { Stepper, type Step, type StepContext, type StepOptions } from '../training/stepper.js';
@@ -30,18 +29,9 @@ export class Leader extends Stepper {
     return super.steps(steps);
   }
 
-  /** Ranks make the same update from the same gradients, but unlike processors may round it differently. */
-  override async learner(): Promise<Required<Learner>> {
-    const learner = await super.learner();
-    this.order({ to: 'compare', hash: sha256(bytesOf(learner.weights)) });
-    const differing = new Float32Array(1);
-    this.context.cluster.sum(differing);
-    if (differing[0] > 0) {
-      const message = `The weights of ${differing[0]} of the ranks had drifted, and were replaced with rank 0's.`;
-      this.context.onEvent?.({ type: 'notice', message });
-      this.order({ to: 'load', learner });
-    }
-    return learner;
+  override learner(): Promise<Required<Learner>> {
+    this.order({ to: 'save' });
+    return super.learner();
   }
 
   private order(order: Order): void {

@@ -42,6 +42,7 @@ export async function joinMpi(): Promise<Cluster & { leave(): void }> {
   );
   const declare = (signature: string) => library.func(`int ${signature}`) as (...args: unknown[]) => number;
   const allReduce = declare('MPI_Allreduce(uintptr_t, void *, int, void *, void *, void *)');
+  const allGather = declare('MPI_Allgatherv(uintptr_t, int, void *, void *, void *, void *, void *, void *)');
   const broadcast = declare('MPI_Bcast(void *, int, void *, int, void *)');
   const ask = (name: string) => {
     const answer = new Int32Array(1);
@@ -57,6 +58,11 @@ export async function joinMpi(): Promise<Cluster & { leave(): void }> {
     rank,
     size: ask('MPI_Comm_size'),
     sum: (values) => inChunks(values, (chunk) => allReduce(IN_PLACE, chunk, chunk.length, float, plus, world)),
+    gather(values, counts) {
+      let end = 0;
+      const starts = Int32Array.from(counts, (count) => (end += count) - count);
+      allGather(IN_PLACE, 0, float, values, Int32Array.from(counts), starts, float, world);
+    },
     broadcast<Message>(message?: Message): Message {
       const sent = rank === 0 ? serialize(message) : undefined;
       const length = Float64Array.of(sent?.length ?? 0);

@@ -1,5 +1,7 @@
 import { hostScalar, Lanes, mapValues, sizeOfShape } from '@honyaku/engine';
 import type { Execution, HostTensors, TensorFunction } from '@honyaku/engine';
+import type { Cluster } from '../cluster/cluster.js';
+import { Exchange } from '../cluster/exchange.js';
 import type { Parameter, Weights } from '../model/parameters.js';
 import { joinGroups, takeGroup } from '../named-groups.js';
 import { optimizerParts, type Part } from '../optimizer/parts.js';
@@ -26,12 +28,11 @@ export type Run = () => HostTensors;
 interface Arrangement {
   /** Each lane takes a shard of every batch, then updates a part of the weights. A single lane keeps its gradients. */
   lanes: number;
-  /** Whether the gradients are summed with other processes' before each update. */
-  exchanged: boolean;
+  /** Its ranks share the parts out in the same way, so each keeps only its own parts' optimiser state. */
+  cluster?: Cluster;
 }
 
 const zeros = (shape: number[]) => ({ data: new Float32Array(sizeOfShape(shape)), shape });
-const copies = (tensors: HostTensors) => mapValues(tensors, (tensor) => ({ ...tensor, data: tensor.data.slice() }));
 const only = <Value>(all: Record<string, Value>, names: string[]) =>
   Object.fromEntries(names.map((name) => [name, all[name]]));
 
@@ -43,22 +44,14 @@ function addInto(totals: HostTensors, parts: HostTensors): HostTensors {
   return totals;
 }
 
-/** The same tensors, as views of one array. */
-function packed(tensors: HostTensors): { all: Float32Array; views: HostTensors } {
-  const all = new Float32Array(total(Object.values(tensors).map(({ data }) => data.length)));
-  let end = 0;
-  const views = mapValues(tensors, ({ data, shape }) => {
-    all.set(data, end);
-    return { data: all.subarray(end, (end += data.length)), shape };
-  });
-  return { all, views };
-}
+const joined = <Value>(records: Record<string, Value>[]) => Object.assign({}, ...records) as Record<string, Value>;
 
-/** One process's copy of the weights and the optimiser's state. They stay in its lanes, and so on its device. */
+/** One process's copy of the weights, and its share of the optimiser's state. They stay in its lanes, and so on its device. */
 export class Replica {
   private readonly lanes: Lanes;
   private readonly parts: (Part & Record<'norm' | 'update', TensorFunction>)[];
   private readonly clippedUpdate: TensorFunction;
+  private readonly exchanges?: { gradients: Exchange; weights: Exchange; state: () => Exchange };
   private weightNames: string[] = [];
   /** The latest gradients, shard by shard, while they are on the host. */
   private shards: HostTensors[] = [];
@@ -66,16 +59,31 @@ export class Replica {
   constructor(
     private readonly trained: Record<string, Parameter>,
     options: Pick<Plan, 'optimizer' | 'weightDecay' | 'clip'>,
-    { lanes, exchanged }: Arrangement,
+    { lanes, cluster }: Arrangement,
     private readonly execution: Execution,
   ) {
-    const shards = exchanged ? 1 : lanes;
+    const shards = cluster ? 1 : lanes;
+    const all = optimizerParts(trained, lanes * (cluster?.size ?? 1), options);
+    const partsOf = (rank: number) => all.slice(rank * lanes, (rank + 1) * lanes);
     this.lanes = new Lanes(lanes, execution);
-    this.parts = optimizerParts(trained, lanes, options).map((part) => ({
+    this.parts = partsOf(cluster?.rank ?? 0).map((part) => ({
       ...part,
-      norm: normFunction(shards),
+      norm: normFunction(part, shards),
       update: updateFunction(part, shards),
     }));
+    if (cluster) {
+      const exchangeOf = (shapesOf: (part: Part) => Record<string, number[]>) =>
+        new Exchange(
+          cluster,
+          Array.from({ length: cluster.size }, (_, rank) => joined(partsOf(rank).map(shapesOf))),
+        );
+      const shapesOf = ({ names }: Part) => mapValues(only(trained, names), ({ shape }) => shape);
+      this.exchanges = {
+        gradients: exchangeOf(shapesOf),
+        weights: exchangeOf(shapesOf),
+        state: () => exchangeOf(({ optimizer }) => optimizer.stateShapes),
+      };
+    }
     this.clippedUpdate = clippedUpdateFunction(this.parts[0], options.clip);
   }
 
@@ -84,7 +92,7 @@ export class Replica {
     const gradients = this.parts.length === 1 ? mapValues(this.trained, ({ shape }) => zeros(shape)) : {};
     await this.inEachLane((lane, { optimizer }) => {
       const $state = mapValues(optimizer.stateShapes, (shape, name) => optimizerState?.[name] ?? zeros(shape));
-      return this.lanes.store(lane, copies(joinGroups({ $weights: weights, $state, [shardGroup(0)]: gradients })));
+      return this.lanes.lend(lane, joinGroups({ $weights: weights, $state, [shardGroup(0)]: gradients }));
     });
   }
 
@@ -96,7 +104,7 @@ export class Replica {
     const each = await this.inEachLane((lane, { optimizer }) =>
       this.read(lane, '$state', Object.keys(optimizer.stateShapes)),
     );
-    return Object.assign({}, ...each) as Weights;
+    return this.exchanges?.state().gather(joined(each)) ?? joined(each);
   }
 
   /** Finds the gradients of each lane's runs, in place of the last ones, and gives each run's `$sums`. */
@@ -116,38 +124,42 @@ export class Replica {
     });
   }
 
-  /** Gathers the gradients on the host, where `change` may alter them in place. It gets one array for each part. */
-  async gatherGradients(change: (values: Float32Array) => void): Promise<HostTensors> {
-    const { parts, shards } = this;
-    const whole = parts.length > 1 ? shards.reduce(addInto) : await this.read(0, shardGroup(0), parts[0].names);
-    const each = parts.map(({ names }) => packed(only(whole, names)));
-    for (const { all } of each) change(all);
-    this.shards = [Object.assign({}, ...each.map(({ views }) => views)) as HostTensors];
-    return this.shards[0];
+  /** The latest gradients on the host, summed over the lanes and ranks. They last until the next call. */
+  async gatherGradients(): Promise<HostTensors> {
+    const { parts, shards, trained } = this;
+    const own = parts.length > 1 ? shards.reduce(addInto) : await this.read(0, shardGroup(0), Object.keys(trained));
+    const whole = this.exchanges?.gradients.sum(own) ?? own;
+    this.shards = [whole];
+    return whole;
   }
 
-  /** Of the latest gradients. It must come before `update`, as it hands each lane those of its part. */
-  async gradientNorm(): Promise<number> {
+  /** This rank's share of the latest gradients' squared norm. It must come before `update`, as it hands each lane those of its part. */
+  async squaredNorm(): Promise<number> {
     const { lanes } = this;
     const shards = this.shards.splice(0);
     const squares = await this.inEachLane(async (lane, { names, norm }) => {
       if (names.length === 0) return 0;
       const own = joinGroups(Object.fromEntries(shards.map((shard, index) => [shardGroup(index), only(shard, names)])));
-      await lanes.store(lane, own);
+      await this.give(lane, own);
       const { $squares } = await lanes.run(lane, 'norm', norm);
       return $squares.data[0];
     });
-    return Math.sqrt(total(squares));
+    return total(squares);
   }
 
   async update(clipping: number, moment: Update): Promise<void> {
     const { lanes } = this;
     const scalars = () => ({ ...this.scalars(moment), $clipping: hostScalar(clipping) });
-    await this.inEachLane(async (lane, { names, update }) => {
-      if (names.length === 0) return;
+    const isAlone = this.parts.length === 1 && !this.exchanges;
+    const each = await this.inEachLane(async (lane, { names, update }) => {
+      if (names.length === 0) return {};
       await Promise.all([lanes.hold(lane, scalars()), lanes.run(lane, 'update', update)]);
-      const fresh = names.map((name) => `$weights/${name}`);
-      for (const other of this.parts.keys()) if (other !== lane) await lanes.hold(other, await lanes.read(lane, fresh));
+      return isAlone ? {} : this.read(lane, '$weights', names);
+    });
+    const fresh = this.exchanges?.weights.gather(joined(each)) ?? joined(each);
+    await this.inEachLane((lane) => {
+      const others = Object.fromEntries(Object.entries(fresh).filter(([name]) => !(name in each[lane])));
+      return this.give(lane, joinGroups({ $weights: others }));
     });
   }
 
@@ -171,6 +183,11 @@ export class Replica {
 
   close(): Promise<void> {
     return this.lanes.close();
+  }
+
+  /** An exchange uses its memory again. Any other tensor has one taker, which may keep it. */
+  private give(lane: number, tensors: HostTensors): Promise<void> {
+    return this.exchanges ? this.lanes.lend(lane, tensors) : this.lanes.store(lane, tensors);
   }
 
   private scalars({ rate, update }: Update): HostTensors {

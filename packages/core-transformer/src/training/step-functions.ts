@@ -57,26 +57,27 @@ export function accumulating(gradients: TensorFunction): TensorFunction {
 }
 
 /** A part's gradients: the sum of those that each shard of the batch gave. */
-function totalGradients(inputs: Tensors, shards: number): Tensors {
+function totalGradients(inputs: Tensors, { names }: Part, shards: number): Tensors {
   const each = Array.from({ length: shards }, (_, shard) => takeGroup(inputs, shardGroup(shard)));
-  return each.reduce((totals, next) => mapValues(totals, (total, name) => add(total, next[name])));
+  const totalOf = (name: string) => each.map((shard) => shard[name]).reduce((total, next) => add(total, next));
+  return Object.fromEntries(names.map((name) => [name, totalOf(name)]));
 }
 
 /** From the shards' gradients to `$squares`, a part's share of the squared norm. */
-export function normFunction(shards: number): TensorFunction {
+export function normFunction(part: Part, shards: number): TensorFunction {
   return (inputs) => ({
-    $squares: Object.values(totalGradients(inputs, shards))
+    $squares: Object.values(totalGradients(inputs, part, shards))
       .map(sumOfSquares)
       .reduce((total, next) => add(total, next)),
   });
 }
 
 /** From the shards' gradients, the `$clipping` factor and `$scalars` to a part's next `$weights` and `$state`. */
-export function updateFunction({ optimizer }: Part, shards: number): TensorFunction {
+export function updateFunction(part: Part, shards: number): TensorFunction {
   return (inputs) => {
-    const { weights, state } = optimizer.apply({
+    const { weights, state } = part.optimizer.apply({
       weights: takeGroup(inputs, '$weights'),
-      gradients: mapValues(totalGradients(inputs, shards), (gradient) => mul(gradient, inputs.$clipping)),
+      gradients: mapValues(totalGradients(inputs, part, shards), (gradient) => mul(gradient, inputs.$clipping)),
       state: takeGroup(inputs, '$state'),
       scalars: takeGroup(inputs, '$scalars'),
     });
@@ -87,7 +88,7 @@ export function updateFunction({ optimizer }: Part, shards: number): TensorFunct
 /** The norm and the update of a whole model in one, for steps between which the host cannot look at the norm. */
 export function clippedUpdateFunction(whole: Part, clip: number): TensorFunction {
   return (inputs) => {
-    const { $squares } = normFunction(1)(inputs);
+    const { $squares } = normFunction(whole, 1)(inputs);
     const $clipping = clip > 0 ? div(clip, add(relu(sub(sqrt($squares), clip)), clip)) : constant(1);
     return { $squares, ...updateFunction(whole, 1)({ ...inputs, $clipping }) };
   };

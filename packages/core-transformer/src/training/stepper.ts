@@ -76,7 +76,7 @@ export class Stepper {
     const trained = trainableParameters(network, options.freeze);
     this.objective = new Objective(network, Object.keys(trained), options);
     this.sharing = { rank: cluster?.rank ?? 0, ranks: cluster?.size ?? 1, lanes, pieces: 1 };
-    this.replica = new Replica(trained, options, { lanes, exchanged: cluster !== undefined }, context);
+    this.replica = new Replica(trained, options, { lanes, cluster }, context);
   }
 
   load(learner: Learner): Promise<void> {
@@ -99,7 +99,7 @@ export class Stepper {
   /** The losses of a step, and the gradients of their weighted sum, with no update. */
   async gradients(batches: Example[][], when: When) {
     const losses = await this.backward(batches, when);
-    return { losses, gradients: await this.replica.gatherGradients((values) => this.context.cluster?.sum(values)) };
+    return { losses, gradients: await this.replica.gatherGradients() };
   }
 
   /** Whether the weights give one example a finite loss, in this process alone. A full device only shows its weights. */
@@ -139,7 +139,8 @@ export class Stepper {
     const losses = context.cluster
       ? (await this.gradients(batches, moment)).losses
       : await this.backward(batches, moment);
-    const result = resultOf(losses, await replica.gradientNorm());
+    const { squares } = this.overRanks({ squares: await replica.squaredNorm() });
+    const result = resultOf(losses, Math.sqrt(squares));
     if (result.taken) await replica.update(Math.min(1, (options.clip || Infinity) / result.gradientNorm), moment);
     return result;
   }
@@ -149,10 +150,14 @@ export class Stepper {
       const { gradients, runs, lossesFrom } = this.objective.prepare(batches, when, this.sharing);
       return lossesFrom(await this.replica.backward(gradients, runs));
     });
-    if (!this.context.cluster) return losses;
-    const shares = Float32Array.from(Object.values(losses));
-    this.context.cluster.sum(shares);
-    return Object.fromEntries(Object.keys(losses).map((name, index) => [name, shares[index]]));
+    return this.overRanks(losses);
+  }
+
+  private overRanks(shares: Record<string, number>): Record<string, number> {
+    if (!this.context.cluster) return shares;
+    const sums = Float32Array.from(Object.values(shares));
+    this.context.cluster.sum(sums);
+    return Object.fromEntries(Object.keys(shares).map((name, index) => [name, sums[index]]));
   }
 
   private inOneCall(steps: Step[]): Promise<StepResult[]> {

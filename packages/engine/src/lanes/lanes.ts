@@ -56,6 +56,12 @@ export class Lanes {
     await (lane instanceof WorkerLane ? lane.hold(tensors) : lane.hold(await upload(tensors, this.execution)));
   }
 
+  /** The same, for tensors that stay the caller's. It must not change them while the lane still needs them. */
+  lend(index: number, tensors: HostTensors): Promise<void> {
+    const moves = this.lanes[index] instanceof WorkerLane;
+    return this.store(index, moves ? mapValues(tensors, (x) => ({ ...x, data: x.data.slice() })) : tensors);
+  }
+
   /**
    * Runs `fn` on what the lane holds. An output with the name of a held tensor replaces it, and the others are returned.
    * The lane keeps the function compiled until another comes under the same `name`.
