@@ -59,7 +59,7 @@ export async function race(
       });
     }
     await trainer.dispose();
-    return { name: `${side} on ${'device' in trainer ? trainer.device : device}, ${optimizer}`, points };
+    return { name: `${side} on ${'device' in trainer ? String(trainer.device) : device}, ${optimizer}`, points };
   }
 
   const runs = [await run('Honyaku', 'muon')];

@@ -58,7 +58,8 @@ export class EagerProgram {
   private apply(inputs: Tensors, onGpu: boolean): Tensors {
     if (!onGpu) return this.fn(inputs);
     const earlier = this.constants;
-    const used: typeof earlier = (this.constants = new Map());
+    this.constants = new Map();
+    const used = this.constants;
     const stored = (value: HostTensor) => {
       const found = used.get(value.data) ?? earlier.get(value.data) ?? uploadToTfjs(value);
       used.set(value.data, found);

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { trainingSchema, type Technique } from '@honyaku/core-transformer';
 import type { Execution } from '@honyaku/engine';
 import { z } from 'zod';
