@@ -7,11 +7,11 @@ export const hasMpi = () =>
   available(spawnSync('mpirun', ['--version']).status === 0, 'tests under MPI: run tools/install-system');
 
 /** The start of a command that runs two ranks on this machine. While one waits, other tests may have its core. */
-export const twoRanks = 'mpirun --allow-run-as-root --oversubscribe --bind-to none --mca mpi_yield_when_idle 1 -n 2'.split(' ');
+export const twoRanks =
+  'mpirun --allow-run-as-root --oversubscribe --bind-to none --mca mpi_yield_when_idle 1 -n 2'.split(' ');
 
 export function canMakeHosts(): boolean {
-  const works =
-    spawnSync('unshare', '--net --uts ip link add type veth'.split(' ')).status === 0;
+  const works = spawnSync('unshare', '--net --uts ip link add type veth'.split(' ')).status === 0;
   return available(works, 'tests across network namespaces: they need root and iproute2');
 }
 
