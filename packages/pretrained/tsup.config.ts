@@ -1,0 +1,3 @@
+import { packageBuild } from '../../tools/tsup-base.js';
+
+export default packageBuild();
