@@ -59,3 +59,11 @@ export interface Scorer {
   /** One score for each request, in order. */
   score(requests: readonly ScoringRequest[]): Promise<PairScore[]>;
 }
+
+export interface Paraphraser {
+  /**
+   * For each sentence, in order, up to `count` different rewordings, best first and never the
+   * sentence itself. A sentence that cannot be reworded gets none.
+   */
+  paraphrase(sentences: readonly string[], count: number): Promise<Hypothesis[][]>;
+}
