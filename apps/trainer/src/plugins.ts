@@ -12,6 +12,7 @@ import { hashFile, isFile } from './experiment/work/content.js';
 const BUILT_IN = new Map<string, () => Promise<object>>([
   ['tagger', () => import('@honyaku/tagger')],
   ['context-nmt', () => import('@honyaku/context-nmt')],
+  ['syncsyntax', () => import('@honyaku/syncsyntax')],
 ]);
 
 const MAX_CONFIG_BYTES = 2 ** 26;

@@ -1,1 +1,2 @@
-export {};
+export { syntaxSchema, type SyntaxOptions } from './options.js';
+export { syncSyntax as default } from './technique.js';
