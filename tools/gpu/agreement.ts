@@ -1,12 +1,12 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { loadModel, ModelScorer, ModelTranslator, train, type Technique } from '@honyaku/core-transformer';
+import { loadModel, ModelScorer, ModelTranslator, train } from '@honyaku/core-transformer';
 import { generateDialogues } from '@honyaku/corpus';
 import { isEager, relativeDifference, type Device, type Execution } from '@honyaku/engine';
 import { Stepper } from '../../packages/core-transformer/src/training/stepper.js';
 import { prepareCase, stepOptions } from '../bench/train-case.js';
-import { placementIn, repository } from '../test-support.js';
+import { placementIn } from '../test-support.js';
+import { cases, techniques } from './cases.js';
 
 export interface Check {
   name: string;
@@ -39,28 +39,19 @@ async function checkGradients(device: Device): Promise<Check> {
   return within('gradients', relativeDifference(found[0], found[1]));
 }
 
-/** The example plug-in, and every package whose default export is one. */
-async function findTechniques(): Promise<Technique[]> {
-  const entries = readdirSync(join(repository, 'packages')).map((name) => `packages/${name}/src/index.ts`);
-  const load = async (path: string) =>
-    ((await import(pathToFileURL(join(repository, path)).href)) as { default?: Technique }).default;
-  const exported = await Promise.all([...entries, 'examples/length-plugin/plugin.js'].map(load));
-  return exported.filter((technique) => technique !== undefined);
-}
-
 /** Trains a few steps, then scores and translates, on the device and on the CPU. */
-async function* checkRun(execution: Execution, techniques: Technique[], folder: string): AsyncGenerator<Check> {
-  const label = techniques.map(({ name }) => name).join() || 'plain';
+async function* checkRun(execution: Execution, label: string, folder: string): AsyncGenerator<Check> {
+  const used = techniques.filter(({ name }) => name in cases[label]);
   const runs = [];
   for (const [index, where] of [execution, {}].entries()) {
     const [out, losses] = [join(folder, `${label}-${index}`), new Array<number>()];
-    const options = { out, cache: join(folder, 'cache'), languages: 'ja-en', model: small };
+    const options = { out, cache: join(folder, 'cache'), languages: 'ja-en', model: small, techniques: cases[label] };
     await train(
       { train: records, dev },
       { ...options, training: { maxSteps: 20, batchTokens: 256, dropout: 0 } },
       {
         ...where,
-        techniques,
+        techniques: used,
         onEvent: (event) => void (event.type === 'step' && losses.push(...Object.values(event.losses))),
       },
     );
@@ -83,8 +74,12 @@ export async function* agreementChecks(device: Device, folder: string): AsyncGen
   yield await checkGradients(device);
   const profile = join(folder, 'profiles');
   mkdirSync(profile);
-  for (const techniques of [[], ...(await findTechniques()).map((technique) => [technique])]) {
-    yield* checkRun({ device, profile }, techniques, folder);
+  for (const label of Object.keys(cases)) {
+    try {
+      yield* checkRun({ device, profile }, label, folder);
+    } catch (error) {
+      yield { name: label, ok: false, found: String(error) };
+    }
   }
   if (device === 'cpu' || isEager({ device })) return;
   const { onDevice, fallbacks } = placementIn(profile);

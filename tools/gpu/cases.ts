@@ -1,0 +1,12 @@
+import contextNmt from '@honyaku/context-nmt';
+import type { Technique } from '@honyaku/core-transformer';
+import tagger from '@honyaku/tagger';
+
+export const techniques: Technique[] = [tagger, contextNmt];
+
+/** Between them these use every op that a technique adds. Each is the `techniques` section of a configuration. */
+export const cases: Record<string, Record<string, object>> = {
+  plain: {},
+  tags: { tagger: { facets: ['politeness'] } },
+  context: { 'context-nmt': { mode: 'reference' } },
+};
