@@ -2,6 +2,7 @@ import { runScore } from '@honyaku/bleu/cli';
 import { Command } from 'commander';
 import { declareAlign } from './cli/align.js';
 import { declareData } from './cli/data.js';
+import { declareDenoiser } from './cli/denoiser.js';
 import { declareExchange } from './cli/exchange.js';
 import { declareExperiment } from './cli/experiment.js';
 import { declareTrain } from './cli/train.js';
@@ -19,6 +20,7 @@ export function createProgram(): Command {
 
   for (const declare of [declareTrain, declareTranslate, declareData, declareAlign, declareExperiment, declareExchange])
     declare(program);
+  declareDenoiser(program);
 
   // It is here to be listed, and for `honyaku help score`.
   const score = program.command('score').description("score translations, with sacreBLEU's flags and output");

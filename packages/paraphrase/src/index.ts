@@ -1,1 +1,1 @@
-export {};
+export { denoisingPair, denoisingPairs } from './denoiser/pairs.js';

@@ -1,14 +1,13 @@
 import { HonyakuError } from '@honyaku/common';
 import type { FlagValues } from '../cli/flags.js';
 import { corporaIn } from '../config/data-config.js';
-import { readTrainingConfig } from '../config/training-config.js';
+import { readTrainingConfig, type TrainingConfig } from '../config/training-config.js';
 import { openTask } from '../open-task.js';
 import { loadPlugins } from '../plugins.js';
 import { trainPrepared, unlessInterrupted } from '../preludes/index.js';
 import { leadOrFollow } from '../ranks.js';
 
-export async function trainCommand(configPath: string | undefined, flags: FlagValues): Promise<void> {
-  const config = await readTrainingConfig(configPath, flags);
+async function trainFrom(config: TrainingConfig): Promise<void> {
   const { data, out, options, execution, plugins } = config;
   const names = Object.keys(options.techniques ?? {});
   const techniques = await loadPlugins(plugins, { names, models: [options.from] });
@@ -25,4 +24,17 @@ export async function trainCommand(configPath: string | undefined, flags: FlagVa
       await trainPrepared(task, out, { ...(await settled()), techniques, cluster, startedAt });
     }),
   );
+}
+
+export async function trainCommand(configPath: string | undefined, flags: FlagValues): Promise<void> {
+  await trainFrom(await readTrainingConfig(configPath, flags));
+}
+
+export async function denoiserCommand(configPath: string | undefined, flags: FlagValues, reverse?: string) {
+  const named = reverse === undefined ? [] : [`data.denoise.model=${JSON.stringify(reverse)}`];
+  const config = await readTrainingConfig(configPath, {
+    ...flags,
+    set: [...((flags.set ?? []) as string[]), ...named],
+  });
+  await trainFrom({ ...config, data: { ...config.data, denoise: config.data.denoise ?? {} } });
 }

@@ -8,6 +8,27 @@ import { isTree } from './from-flags.js';
 /** Their schemas come with the tensor libraries, so the prelude checks what they hold. */
 const section = z.record(z.string(), z.unknown()).optional();
 
+const reverseFields = {
+  /** Changes to the reverse model's `model`, `vocabulary` and `training`, which are otherwise the run's own. */
+  reverse: z.strictObject({ model: section, vocabulary: section, training: section }).optional(),
+  /** A reverse model that is trained already, and the tags to ask of it. */
+  model: z.string().min(1).optional(),
+  modelTags: z.record(z.string(), z.coerce.string()).optional(),
+  decoding: section,
+};
+
+export type ReverseSettings = z.output<z.ZodObject<typeof reverseFields>>;
+
+function checkReverse(given: ReverseSettings & { like?: string }, context: z.RefinementCtx): void {
+  const fault = (key: string, message: string) => context.addIssue({ code: 'custom', path: [key], message });
+  const trained = (['like', 'reverse'] as const).find((key) => given[key] !== undefined);
+  if (given.model && trained) fault(trained, 'it is for a reverse model that is trained here; drop it, or "model"');
+  if (given.modelTags && !given.model) fault('modelTags', 'it is for a trained reverse model; name one in "model"');
+}
+
+/** How a denoiser's inputs are made from the training targets. */
+export const denoiseSchema = z.strictObject(reverseFields).superRefine(checkReverse);
+
 const { weight, ...corpusFields } = corpusSchema.shape;
 
 /** Text in the target language, and how to make its sources. */
@@ -17,24 +38,21 @@ export const backTranslationSchema = z
     weight: weight.refine((given) => given === undefined, 'use "sample", or give the other corpora a weight'),
     /** The name of the training corpus whose style and tags the pairs take. */
     like: z.string().min(1).optional(),
-    /** Changes to the reverse model's `model`, `vocabulary` and `training`, which are otherwise the run's own. */
-    reverse: z.strictObject({ model: section, vocabulary: section, training: section }).optional(),
-    /** A reverse model that is trained already, and the tags to ask of it. */
-    model: z.string().min(1).optional(),
-    modelTags: z.record(z.string(), z.coerce.string()).optional(),
-    decoding: section,
+    ...reverseFields,
   })
   .superRefine((given, context) => {
-    const fault = (key: string, message: string) => context.addIssue({ code: 'custom', path: [key], message });
-    const trained = (['like', 'reverse'] as const).find((key) => given[key] !== undefined);
-    if (given.model && trained) fault(trained, 'it is for a reverse model that is trained here; drop it, or "model"');
-    if (given.modelTags && !given.model) fault('modelTags', 'it is for a trained reverse model; name one in "model"');
-    if (!given.file && !given.target) fault('target', 'it is missing; name a file of text in the target language');
+    checkReverse(given, context);
+    if (given.file ?? given.target) return;
+    context.addIssue({
+      code: 'custom',
+      path: ['target'],
+      message: 'it is missing; name a file of text in the target language',
+    });
   });
 
 type Entry = z.output<typeof backTranslationSchema>;
 
-export interface BackTranslation extends Pick<Entry, 'like' | 'reverse' | 'model' | 'modelTags' | 'decoding'> {
+export interface BackTranslation extends ReverseSettings, Pick<Entry, 'like'> {
   /** Only their targets count. */
   records: AsyncIterable<ParallelRecord>;
 }

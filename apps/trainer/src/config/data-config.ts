@@ -3,6 +3,7 @@ import { commonLanguages, corpusSchema, mixCorpora, readCorpus, rebaseCorpus, ty
 import { z } from 'zod';
 import {
   backTranslationSchema,
+  denoiseSchema,
   openBackTranslation,
   rebaseModel,
   type BackTranslation,
@@ -17,16 +18,22 @@ const oneOrMore = <Item extends z.ZodType>(item: Item) =>
 /** The `data` section: one training corpus or a list of them, and perhaps a dev set and text to back-translate. */
 export const dataSchema = z.preprocess(
   (given) => given ?? {},
-  z.strictObject({
-    train: oneOrMore(corpusSchema),
-    dev: corpusSchema.optional(),
-    backTranslate: oneOrMore(backTranslationSchema).optional(),
-  }),
+  z
+    .strictObject({
+      train: oneOrMore(corpusSchema),
+      dev: corpusSchema.optional(),
+      backTranslate: oneOrMore(backTranslationSchema).optional(),
+      denoise: denoiseSchema.optional(),
+    })
+    .refine(({ backTranslate, denoise }) => !(backTranslate && denoise), {
+      path: ['backTranslate'],
+      error: 'a denoiser learns from real sources alone; leave it out',
+    }),
 );
 
 export type DataConfig = z.output<typeof dataSchema>;
 
-export interface OpenedData extends TrainingData {
+export interface OpenedData extends TrainingData, Pick<DataConfig, 'denoise'> {
   /** Those that it was read by: as given, or else as its files name them. */
   languages?: string;
   backTranslate?: BackTranslation[];
@@ -49,5 +56,5 @@ export async function openData(data: DataConfig, languages?: string): Promise<Op
   const dev = data.dev && (await readCorpus(data.dev, languages));
   const opening = data.backTranslate?.map((entry) => openBackTranslation(entry, data.train, languages));
   const backTranslate = opening && (await Promise.all(opening));
-  return { train: await mixCorpora(data.train, languages), dev, backTranslate, languages };
+  return { train: await mixCorpora(data.train, languages), dev, backTranslate, denoise: data.denoise, languages };
 }

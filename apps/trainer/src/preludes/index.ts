@@ -19,17 +19,17 @@ import { runTraining } from '../run-training.js';
 import type { Prelude, Task } from './prelude.js';
 import type { Workshop } from './workshop.js';
 
-/** Each but the first belongs to the built-in technique of its name. */
+/** Each belongs to the key of `data`, or the built-in technique, of its name. */
 const PRELUDES: Record<string, () => Promise<{ prelude: Prelude }>> = {
   backTranslate: () => import('./back-translation.js'),
+  denoise: () => import('./denoiser.js'),
   tagger: () => import('./tagger.js'),
   'context-nmt': () => import('./context-nmt.js'),
 };
 
 export async function preludesOf({ data, techniques }: Task): Promise<Prelude[]> {
   const used = techniques.filter(isBuiltIn).map(({ name }) => name);
-  if (data.backTranslate) used.push('backTranslate');
-  const loaders = Object.entries(PRELUDES).filter(([name]) => used.includes(name));
+  const loaders = Object.entries(PRELUDES).filter(([name]) => used.includes(name) || Reflect.get(data, name));
   return Promise.all(loaders.map(async ([, load]) => (await load()).prelude));
 }
 

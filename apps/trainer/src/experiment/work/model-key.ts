@@ -10,6 +10,7 @@ export interface Hashes {
   train: string;
   dev?: string;
   backTranslate?: string;
+  denoise?: string;
   from?: string;
   plugins: string[];
   /** Of what preludes read besides. */
@@ -22,13 +23,14 @@ const DEFAULTS = trainingSchema.parse({ out: '.' });
 const withHashes = async ({ records, model, ...rest }: BackTranslation) => [await hashRecords(records), !model, rest];
 
 export async function hashesOf(
-  { train, dev, backTranslate }: OpenedData,
+  { train, dev, backTranslate, denoise }: OpenedData,
   from?: string,
 ): Promise<Omit<Hashes, 'plugins'>> {
   return {
     train: await hashRecords(train),
     dev: dev && (await hashRecords(dev)),
     backTranslate: backTranslate && hashJson(await Promise.all(backTranslate.map(withHashes))),
+    denoise: denoise && hashJson({ ...denoise, model: !denoise.model }),
     from: from && (await hashModel(from)),
   };
 }
