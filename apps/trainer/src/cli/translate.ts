@@ -29,6 +29,8 @@ export const translateFlags: Flag[] = [
   number('--min-length', 'minLength', "the fewest tokens in a sentence's translation (default: 1)"),
   number('--max-length', 'maxLength', "the most tokens in a sentence's translation (default: by its length)"),
   text('--direction <pair>', 'input.direction', 'for a model that has more than one'),
+  text('--rescore', 'rescore', 'rank the beam again by how well each translation reconstructs its source'),
+  number('--rescore-weight', 'rescoring.weight', "rescore with this weight (default: that of the model's training)"),
   text('--sample', 'sample', 'draw translations at random, in place of beam search'),
   number('--temperature', 'sampling.temperature', 'sample at this temperature (default: 1)'),
   number('--top-k', 'sampling.topK', 'sample among this many likeliest tokens'),

@@ -36,6 +36,7 @@ const commandSchema = z.looseObject({
   input: inputSchema.prefault({}),
   format: z.enum(['text', 'jsonl']).optional(),
   sample: z.boolean().optional(),
+  rescore: z.boolean().optional(),
   shortlist: z.boolean().optional(),
   workers: z.int().min(0).max(1024).optional(),
   ...executionFields,
@@ -54,10 +55,15 @@ const formats = {
 
 function readFlags(values: FlagValues, folder: string) {
   const flags = [...translateFlags, ...executionFlags];
-  const describe = (key: string) => flagFor(flags, key) ?? key;
+  const describe = (key: string) => flagFor(flags, key === 'rescoring' ? 'rescore' : key) ?? key;
   const parsed = parseOptions(commandSchema, applyFlags(flags, values), describe);
-  const { input, format, sample, shortlist, plugins, device, threads, eager, workers, ...rest } = parsed;
-  const search = { ...(sample && { sampling: {} }), ...(shortlist && { shortlist: folder }), ...rest };
+  const { input, format, sample, rescore, shortlist, plugins, device, threads, eager, workers, ...rest } = parsed;
+  const search = {
+    ...(sample && { sampling: {} }),
+    ...(rescore && { rescoring: {} }),
+    ...(shortlist && { shortlist: folder }),
+    ...rest,
+  };
   const several = parseOptions(searchSchema, search, describe).nbest > 1;
   const name = format === 'text' && several ? 'nbest' : (format ?? (several ? 'jsonl' : 'text'));
   const execution = { device, threads, eager, workers };

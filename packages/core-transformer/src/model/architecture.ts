@@ -29,6 +29,8 @@ export interface Direction {
   name: string;
   input: Side;
   pass: string;
+  /** A later decoder pass. When search is asked to rescore, its log-probability times the weight joins each score. */
+  rescoring?: { pass: string; weight: number };
 }
 
 export interface Architecture {
@@ -74,8 +76,9 @@ export function checkArchitecture({ stacks, passes, directions }: Architecture):
     }
     earlier.add(name);
   }
-  for (const { name, pass } of directions) {
-    if (findPass(passes, pass).role !== 'decoder') throw refuse(`the direction "${name}" needs a decoder pass`);
+  for (const { name, pass, rescoring } of directions) {
+    const roles = [pass, rescoring?.pass ?? pass].map((each) => findPass(passes, each).role);
+    if (roles.includes('encoder')) throw refuse(`the direction "${name}" needs a decoder pass`);
   }
 }
 

@@ -56,10 +56,10 @@ export class BatchSearcher implements Searcher {
 
   async search(batch: Part[]): Promise<FinishedPath[][]> {
     const { vocabulary, settings } = this.setup;
-    const { rows, nbest, minLength } = settings;
+    const { rows, nbest, minLength, rescoring } = settings;
     const sentences = batch.map(({ text, maxLength }) => ({ strategy: this.strategyFor(text), minLength, maxLength }));
     await search(await this.start(batch), vocabulary, rows, sentences);
-    return sentences.map(({ strategy }) => strategy.finished.slice(0, nbest > 1 ? rows : 1));
+    return sentences.map(({ strategy }) => strategy.finished.slice(0, nbest > 1 || rescoring ? rows : 1));
   }
 
   async dispose(): Promise<void> {

@@ -11,6 +11,7 @@ import type { Part } from './batch-searcher.js';
 import { joinParts, splitLine } from './long-lines.js';
 import type { SearchSettings } from './options.js';
 import type { FinishedPath } from './path.js';
+import type { Rescorer } from './rescorer.js';
 import type { Scheduler } from './scheduler.js';
 
 /** Translates lines in one direction, each on its own. */
@@ -22,6 +23,7 @@ export class LineTranslator {
     private readonly direction: Direction,
     private readonly settings: SearchSettings,
     private readonly scheduler: Scheduler,
+    private readonly rescorer?: Rescorer,
   ) {
     this.output = otherSide(direction.input);
   }
@@ -49,6 +51,7 @@ export class LineTranslator {
         return { text, ids, example, maxLength: this.maxLengthFor(ids.length) };
       });
       const found = await this.scheduler.search(parts);
+      await this.rescorer?.rescore(found);
       round.forEach(({ line }, i) => {
         const paths = found.get(parts[i])!;
         if (paths.length === 0) {
@@ -93,7 +96,7 @@ export class LineTranslator {
     return { ...best, ...(nbest > 1 && { alternatives }), ...(warnings.length > 0 && { warnings }) };
   }
 
-  dispose(): Promise<void> {
-    return this.scheduler.dispose();
+  async dispose(): Promise<void> {
+    await Promise.all([this.scheduler.dispose(), this.rescorer?.dispose()]);
   }
 }

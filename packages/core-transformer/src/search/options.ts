@@ -32,6 +32,12 @@ export const searchSchema = z
         seed: z.int().default(1),
       })
       .optional(),
+    /** Rank the finished translations again, by a model that can. The weight is by default the model's own. */
+    rescoring: z.strictObject({ weight: z.number().positive().optional() }).optional(),
+  })
+  .refine(({ rescoring, sampling, beam, nbest }) => !rescoring || (sampling ? nbest : beam) !== 1, {
+    path: ['rescoring'],
+    error: 'it has only one translation to choose from; widen the beam, or draw more samples',
   })
   .refine(({ beam, sampling }) => !(beam && sampling), {
     path: ['beam'],

@@ -23,7 +23,10 @@ export function extend(previous: Path, parent: number, token: number, gain: numb
 }
 
 /** `lengthPenalty` is the power of the length that divides a log-probability: 0 leaves it, 1 gives the mean. */
-export function normalisedScore({ length, logProbability }: Path, lengthPenalty: number): number {
+export function normalisedScore(
+  { length, logProbability }: Pick<Path, 'length' | 'logProbability'>,
+  lengthPenalty: number,
+): number {
   return logProbability / length ** lengthPenalty;
 }
 

@@ -1,32 +1,24 @@
 import type { PairScore, Scorer, ScoringRequest } from '@honyaku/corpus';
-import { createProgram, pick, type Execution, type Program } from '@honyaku/engine';
-import { batchInputs, rowCount } from '../data/batch.js';
+import type { Execution } from '@honyaku/engine';
 import { carryOn, type Carried } from '../data/documents.js';
 import { makeExample } from '../data/example.js';
 import { groupBy } from '../group-by.js';
-import { findPass, otherSide, passesBefore, type Direction } from '../model/architecture.js';
+import { otherSide, type Direction } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
-import { directionFor, inferenceFunction } from './inference.js';
-import { ALIKE, paddedBatches } from './padding.js';
+import { ForcedPass } from './forced-pass.js';
+import { directionFor } from './inference.js';
 
-const BATCH_TOKENS = 1024;
-
-/** Forced decoding: how probable the model finds given translations. */
+/** How probable the model finds given translations. */
 export class ModelScorer implements Scorer {
-  private readonly programs: Map<Direction, Program>;
+  private readonly passes: Map<Direction, ForcedPass>;
 
   constructor(
     private readonly model: Model,
     execution: Execution = {},
   ) {
-    const programFor = ({ pass }: Direction) =>
-      createProgram(
-        inferenceFunction(model, (forward) => ({
-          gains: pick(forward.logProbabilities(forward.pass(pass)), forward.targets(pass)), // [tokens]
-        })),
-        execution,
-      );
-    this.programs = new Map(model.network.directions.map((direction) => [direction, programFor(direction)]));
+    this.passes = new Map(
+      model.network.directions.map((direction) => [direction, new ForcedPass(model, direction.pass, execution)]),
+    );
   }
 
   async score(requests: readonly ScoringRequest[]): Promise<PairScore[]> {
@@ -46,27 +38,15 @@ export class ModelScorer implements Scorer {
     });
 
     const scores = new Array<PairScore>(jobs.length);
-    const byDirection = groupBy(jobs, (job) => job.direction);
-    for (const [direction, program] of this.programs) {
-      const pass = findPass(network.passes, direction.pass);
-      const passes = [...passesBefore(network.passes, pass), pass];
-      for (const batch of paddedBatches(byDirection.get(direction) ?? [], passes, ALIKE, { tokens: BATCH_TOKENS })) {
-        const examples = batch.map(({ example }) => example);
-        const gains = (await program.run(batchInputs(network, examples, passes, ALIKE.multiple))).gains
-          .data as Float32Array;
-        let end = 0;
-        for (const { index, example } of batch) {
-          const tokens = rowCount(example, pass);
-          const own = gains.subarray(end, (end += tokens));
-          scores[index] = { logProbability: own.reduce((total, gain) => total + gain, 0), tokens };
-        }
-      }
+    for (const [direction, alike] of groupBy(jobs, (job) => job.direction)) {
+      const found = await this.passes.get(direction)!.score(alike.map(({ example }) => example));
+      alike.forEach(({ index }, i) => (scores[index] = found[i]));
     }
     return scores;
   }
 
   /** Frees the runtime's memory. */
   async dispose(): Promise<void> {
-    await Promise.all([...this.programs.values()].map((program) => program.dispose()));
+    await Promise.all([...this.passes.values()].map((pass) => pass.dispose()));
   }
 }

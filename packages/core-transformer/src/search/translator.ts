@@ -11,6 +11,7 @@ import { directionFor } from './inference.js';
 import { LineTranslator } from './line-translator.js';
 import { searchSchema, type SearchOptions, type SearchSettings } from './options.js';
 import { readAhead } from './read-ahead.js';
+import { checkRescoring, Rescorer } from './rescorer.js';
 import { Scheduler } from './scheduler.js';
 import { setUpSearch } from './setup.js';
 
@@ -37,6 +38,7 @@ export class ModelTranslator implements Translator {
     this.settings = parseOptions(searchSchema, options);
     checkEnsemble(this.models);
     checkSearchExecution(execution, this.settings);
+    checkRescoring(this.models[0], this.settings);
     this.carries = anyCarries(this.models[0].network.plugins);
   }
 
@@ -97,9 +99,10 @@ export class ModelTranslator implements Translator {
     const { models, settings, execution } = this;
     const translator =
       this.byDirection.get(direction) ??
-      setUpSearch(models, direction, settings, execution).then(
-        (setup) => new LineTranslator(models[0], direction, settings, new Scheduler(models, setup, execution)),
-      );
+      setUpSearch(models, direction, settings, execution).then((setup) => {
+        const rescorer = settings.rescoring && new Rescorer(models, direction, settings, execution);
+        return new LineTranslator(models[0], direction, settings, new Scheduler(models, setup, execution), rescorer);
+      });
     this.byDirection.set(direction, translator);
     return translator;
   }

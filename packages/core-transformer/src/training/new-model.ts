@@ -40,12 +40,20 @@ function inherit(fresh: Weights, parent: Weights): Weights {
   return fresh;
 }
 
+/** Otherwise the pairs would go through the stacks of the wrong languages, and the model would be renamed to match. */
+function checkDirection({ languages, from }: Settings, { directions }: Network): void {
+  if (!directions.some(({ name, input }) => name === languages && input === 'target')) return;
+  const cure = `give the corpus as ${directions[0].name}, which trains ${languages} too`;
+  throw new HonyakuError('option', `${languages} is the reverse direction of ${from}; ${cure}.`);
+}
+
 /** The network and first weights of a run. */
 export async function newModel(job: Job): Promise<{ network: Network; weights: Weights }> {
   const { settings, set, uses, cores, parent } = job;
   if (parent && Object.keys(settings.preparation).length > 0) {
     throw new HonyakuError('option', `Fine-tuning keeps the preparation of ${settings.from}; leave out "preparation".`);
   }
+  if (parent) checkDirection(settings, parent.network);
   const techniques: TechniqueUse[] = [];
   for (const use of uses) {
     techniques.push({ ...use, files: await use.technique.learn?.(techniqueOptions(use), set.train, use.files) });
