@@ -13,6 +13,7 @@ const BUILT_IN = new Map<string, () => Promise<object>>([
   ['tagger', () => import('@honyaku/tagger')],
   ['context-nmt', () => import('@honyaku/context-nmt')],
   ['syncsyntax', () => import('@honyaku/syncsyntax')],
+  ['dual-recon', () => import('@honyaku/dual-recon')],
 ]);
 
 const MAX_CONFIG_BYTES = 2 ** 26;

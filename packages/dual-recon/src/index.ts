@@ -1,1 +1,2 @@
-export {};
+export { dualSchema, type DualOptions } from './options.js';
+export { dualRecon as default } from './technique.js';
