@@ -78,7 +78,11 @@ export function scoreMatrix(
   references: readonly string[] = hypotheses,
 ): number[][] {
   checkHypotheses(hypotheses);
-  const comparisons = presentReferences(references).map((reference) => metric.against([reference]));
+  const present = presentReferences(references);
+  const [texts, first] = references === hypotheses ? [present, 0] : [[...hypotheses, ...present], hypotheses.length];
+  const compare = metric.among?.(texts);
+  if (compare) return hypotheses.map((_, i) => present.map((_, j) => metric.value(compare(i, first + j))));
+  const comparisons = present.map((reference) => metric.against([reference]));
   return hypotheses.map((hypothesis) => {
     const parsed = metric.parse(hypothesis);
     return comparisons.map((compare) => metric.value(compare(parsed)));

@@ -4,6 +4,7 @@ import { unspacedWarning } from '../tokenizers/choice.js';
 import { lineTokenizer, type TokenOptions } from '../tokenizers/index.js';
 import { checkRange, type Metric, type Score } from './metric.js';
 import { MAX_ORDER, ngramCount, NgramIndex, ordersUpTo } from './ngram-index.js';
+import { pairMatcher } from './pair-matcher.js';
 import { Vocabulary } from './vocabulary.js';
 
 export const SMOOTH_METHODS = ['none', 'floor', 'add-k', 'exp'] as const;
@@ -107,6 +108,22 @@ export function bleu(options: BleuOptions = {}): Metric<BleuScore, string[]> {
         const statistics = [words.length, closestLength(references, words.length)];
         for (let n = 0; n < maxOrder; n++) statistics.push(matches[n]);
         for (let n = 1; n <= maxOrder; n++) statistics.push(ngramCount(words.length, n));
+        return statistics;
+      };
+    },
+    among(texts) {
+      const vocabulary = new Vocabulary();
+      const words = texts.map((text) => vocabulary.add(tokenize(text)));
+      const matchesOf = pairMatcher(words, maxOrder);
+      const statistics = new Float64Array(2 + 2 * maxOrder);
+      return (hypothesis, reference) => {
+        const matches = matchesOf(hypothesis, reference);
+        statistics[0] = words[hypothesis].length;
+        statistics[1] = words[reference].length;
+        for (let n = 0; n < maxOrder; n++) {
+          statistics[2 + n] = matches[n];
+          statistics[2 + maxOrder + n] = ngramCount(statistics[0], n + 1);
+        }
         return statistics;
       };
     },

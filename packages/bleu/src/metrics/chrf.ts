@@ -1,6 +1,7 @@
 import { splitWords } from '../python-text.js';
 import { checkRange, type Metric, type Score } from './metric.js';
 import { MAX_ORDER, ngramCount, NgramIndex, ordersUpTo } from './ngram-index.js';
+import { pairMatcher } from './pair-matcher.js';
 import { Vocabulary } from './vocabulary.js';
 
 export interface ChrfOptions {
@@ -42,17 +43,29 @@ function detachPunctuation(word: string): string | string[] {
   return PUNCTUATION.test(word[0]) ? [word[0], word.slice(1)] : word;
 }
 
-/** For one reference: appends the hypothesis's n-grams, the reference's, and the matches, for each order. */
+/** Writes the hypothesis's n-grams, the reference's, and the matches, for each order. Returns where they end. */
+function setCounts(
+  statistics: number[],
+  at: number,
+  length: number,
+  referenceLength: number,
+  matches: ArrayLike<number>,
+) {
+  for (let n = 1; n <= matches.length; n++) {
+    const inReference = ngramCount(referenceLength, n);
+    statistics[at++] = inReference > 0 ? ngramCount(length, n) : 0;
+    statistics[at++] = inReference;
+    statistics[at++] = matches[n - 1];
+  }
+  return at;
+}
+
+/** For one reference: appends a hypothesis's counts. */
 function ngramCounter(reference: number[], order: number): (hypothesis: number[], statistics: number[]) => void {
   if (order === 0) return () => {};
   const index = new NgramIndex([reference], order);
-  return (hypothesis, statistics) => {
-    const matches = index.matches(hypothesis);
-    for (let n = 1; n <= order; n++) {
-      const inReference = ngramCount(reference.length, n);
-      statistics.push(inReference > 0 ? ngramCount(hypothesis.length, n) : 0, inReference, matches[n - 1]);
-    }
-  };
+  return (hypothesis, statistics) =>
+    setCounts(statistics, statistics.length, hypothesis.length, reference.length, index.matches(hypothesis));
 }
 
 /** chrF (Popović, 2015), and chrF++ (Popović, 2017) with `wordOrder: 2`. */
@@ -132,6 +145,23 @@ export function chrf(options: ChrfOptions = {}): Metric<Score, ChrfText> {
           if (!best || value(statistics) > value(best)) best = statistics;
         }
         return best!;
+      };
+    },
+    among(texts) {
+      const vocabulary = new Vocabulary();
+      const parsed = texts.map(parse);
+      const kinds = [
+        { order: charOrder, sequences: parsed.map(({ characters }) => characters) },
+        { order: wordOrder, sequences: parsed.map(({ words }) => vocabulary.add(words)) },
+      ].flatMap((kind) => (kind.order > 0 ? { ...kind, matchesOf: pairMatcher(kind.sequences, kind.order) } : []));
+      const statistics = new Array<number>(3 * orders.length).fill(0);
+      return (hypothesis, reference) => {
+        let at = 0;
+        for (const { sequences, matchesOf } of kinds) {
+          const matches = matchesOf(hypothesis, reference);
+          at = setCounts(statistics, at, sequences[hypothesis].length, sequences[reference].length, matches);
+        }
+        return statistics;
       };
     },
     value,

@@ -29,6 +29,11 @@ export interface Metric<Result extends Score = Score, Parsed = unknown> {
   parse(hypothesis: string): Parsed;
   /** Indexes one sentence's references. The function returned gives the statistics of any hypothesis against them. */
   against(references: readonly string[]): Comparer<Parsed>;
+  /**
+   * A faster way to compare texts with each other, each serving as a lone reference. The function returned takes their
+   * places, is quickest when the hypothesis changes least often, and may reuse its result's array.
+   */
+  among?(texts: readonly string[]): (hypothesis: number, reference: number) => ArrayLike<number>;
   /** The score for one sentence's statistics, or for any sum of them. */
   value(totals: ArrayLike<number>): number;
   /** The same with its details. */

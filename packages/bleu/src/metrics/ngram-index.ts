@@ -79,6 +79,33 @@ export class NgramIndex {
     }
     return matches;
   }
+
+  /**
+   * Gives a function that lists, for each order, the numbers of a reference's n-grams. A repeat has a number of its
+   * own, so two references match as often as their lists share a number. Each order counts from 0.
+   */
+  numbering(): (reference: readonly number[]) => number[][] {
+    const { slots, order } = this;
+    const firsts = new Int32Array(slots.length / FIELDS).fill(-1);
+    const used = new Int32Array(order);
+    return (reference) => {
+      const numbers = Array.from({ length: order }, (): number[] => []);
+      this.pass++;
+      for (let start = 0; start < reference.length; start++) {
+        const end = Math.min(start + order, reference.length);
+        for (let i = start, slot = EMPTY_PREFIX; i < end; i++) {
+          slot = this.locate(slot, reference[i]);
+          const place = slot / FIELDS;
+          if (firsts[place] < 0) {
+            firsts[place] = used[i - start];
+            used[i - start] += slots[slot + LIMIT];
+          }
+          numbers[i - start].push(firsts[place] + this.countOneMore(slot) - 1);
+        }
+      }
+      return numbers;
+    };
+  }
 }
 
 /** How many n-grams a sequence of this length has. */
