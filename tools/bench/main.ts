@@ -11,6 +11,7 @@ const names = [
   'prepare',
   'subword',
   'score',
+  'rerank',
   'translate',
   'align',
   'adapt',

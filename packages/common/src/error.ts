@@ -13,6 +13,8 @@ export type ErrorCode =
   | 'device'
   /** A device has too little memory for the work. */
   | 'memory'
+  /** An outside translator failed, or its reply cannot be used. */
+  | 'translator'
   /** A run cannot start or go on. */
   | 'training';
 

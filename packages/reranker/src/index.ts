@@ -1,1 +1,15 @@
-export {};
+export { HonyakuError, isHonyakuError } from '@honyaku/common';
+export { fromParaphrase, fromSystems, fromTranslation } from './candidates.js';
+export { METHODS, weightingSchema, type Method } from './choose.js';
+export type { Scorers } from './forced-decoding.js';
+export { measure } from './measure.js';
+export { readNbest } from './nbest.js';
+export { oracle, type References } from './references.js';
+export { rerank, type RerankOptions } from './rerank.js';
+export { gather, MAX_PARAPHRASES, translateAndRerank, type GatherOptions } from './translate-and-rerank.js';
+export { commandTranslator } from './translators/command.js';
+export { httpTranslator, type HttpOptions } from './translators/http.js';
+export { functionTranslator, manage, type NamedOptions, type TranslatingFunction } from './translators/in-process.js';
+export { callSchema, type CallOptions, type ManagedTranslator } from './translators/managed.js';
+export { tune, type TuneOptions } from './tuning/tune.js';
+export type * from './types.js';
