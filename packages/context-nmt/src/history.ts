@@ -7,7 +7,7 @@ import { referenceChance } from './schedule.js';
 /** The latest sentences of a document, oldest first. Only training has the first pass's translations of them. */
 export type History = Record<Side | 'firstPass', string[]>;
 
-export const NO_HISTORY: History = { source: [], target: [], firstPass: [] };
+const NO_HISTORY: History = { source: [], target: [], firstPass: [] };
 
 /** Hardly any token is longer, so this much text fills a context, and an endless line costs no more than a long one. */
 const CHARACTERS_IN_TOKEN = 16;

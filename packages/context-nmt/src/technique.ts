@@ -2,7 +2,7 @@ import { HonyakuError } from '@honyaku/common';
 import { defineTechnique } from '@honyaku/core-transformer';
 import { concatenation, SEPARATOR, twoEncoders } from './architectures.js';
 import { countContexts } from './first-pass.js';
-import { contextOf, historyAfter, historyBefore, NO_HISTORY } from './history.js';
+import { contextOf, historyAfter, historyBefore } from './history.js';
 import { contextSchema } from './options.js';
 
 export const contextNmt = defineTechnique({
@@ -26,16 +26,10 @@ export const contextNmt = defineTechnique({
 
   create({ options }) {
     const reader = options.architecture === 'two-encoder' ? twoEncoders(options) : concatenation(options);
-    let directions: { name: string; input: string }[] = [];
-    const isReversed = (asked?: string) => directions.some(({ name, input }) => name === asked && input === 'target');
     return {
       accepts: ['context'],
       reservedTokens: [SEPARATOR],
-      architecture(architecture) {
-        // Later plug-ins add their directions to this same list.
-        ({ directions } = architecture);
-        reader.architecture?.(architecture);
-      },
+      architecture: (architecture) => reader.architecture?.(architecture),
       annotate(example, occasion) {
         const { input, sentence, tokenizers } = occasion;
         if (input === 'source') return reader.give(example, contextOf(options, occasion), tokenizers);
@@ -43,9 +37,8 @@ export const contextNmt = defineTechnique({
         throw new HonyakuError('input', `This model reads no context in ${sentence.direction}; leave "context" out.`);
       },
       carry: (carried, sentence, { text }) =>
-        isReversed(sentence.direction)
-          ? NO_HISTORY
-          : historyAfter(options, historyBefore(options, sentence, carried), sentence, text),
+        historyAfter(options, historyBefore(options, sentence, carried), sentence, text),
+      carriesFrom: 'source',
     };
   },
 });

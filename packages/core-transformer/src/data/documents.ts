@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { ParallelRecord, Translation } from '@honyaku/corpus';
+import type { Side } from '../model/architecture.js';
 import type { Plugin, Sentence } from '../model/plugin.js';
 import type { Records } from './survey.js';
 
@@ -8,11 +9,21 @@ export type Carried = unknown[];
 
 export type CarryingRecord = ParallelRecord & { carried?: Carried };
 
-export const anyCarries = (plugins: Plugin[]) => plugins.some((plugin) => 'carry' in plugin);
+const carries = (plugin: Plugin, input: Side) => 'carry' in plugin && (plugin.carriesFrom ?? input) === input;
+
+export const anyCarries = (plugins: Plugin[], input: Side) => plugins.some((plugin) => carries(plugin, input));
 
 /** The states for the sentence after this one. */
-export function carryOn(plugins: Plugin[], carried: Carried | undefined, sentence: Sentence, translation: Translation) {
-  return plugins.map((plugin, i) => plugin.carry?.(carried?.[i], sentence, translation));
+export function carryOn(
+  plugins: Plugin[],
+  input: Side,
+  carried: Carried | undefined,
+  sentence: Sentence,
+  translation: Translation,
+) {
+  return plugins.map((plugin, i) =>
+    carries(plugin, input) ? plugin.carry!(carried?.[i], sentence, translation) : carried?.[i],
+  );
 }
 
 /**
@@ -20,14 +31,17 @@ export function carryOn(plugins: Plugin[], carried: Carried | undefined, sentenc
  * no shuffling can mix documents up. `hash` stands for those states in a cache key.
  */
 export async function withCarried(given: Records, plugins: Plugin[]): Promise<{ records: Records; hash?: string }> {
-  if (!anyCarries(plugins)) return { records: given };
+  if (!anyCarries(plugins, 'source')) return { records: given };
   async function* records(): AsyncGenerator<CarryingRecord> {
     let last: { document?: string; carried?: Carried } = {};
     for await (const record of given) {
       const { document, target } = record;
       const carried = document === last.document ? last.carried : undefined;
       yield { ...record, carried };
-      last = document === undefined ? {} : { document, carried: carryOn(plugins, carried, record, { text: target }) };
+      last =
+        document === undefined
+          ? {}
+          : { document, carried: carryOn(plugins, 'source', carried, record, { text: target }) };
     }
   }
   const hash = createHash('sha256');

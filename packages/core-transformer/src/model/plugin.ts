@@ -82,4 +82,6 @@ export interface Plugin {
    * order. In training and scoring, `translation` is the reference.
    */
   carry?(carried: unknown, sentence: Sentence, translation: Translation): unknown;
+  /** Limits `carry` to the direction that reads this side. Lines in the other need not wait for each other. */
+  carriesFrom?: Side;
 }

@@ -32,10 +32,10 @@ export class LineTranslator {
   async translate(requests: { sentence: Sentence; carried?: Carried }[]) {
     const { network, lengths } = this.model;
     const { input } = this.direction;
-    const carries = anyCarries(network.plugins);
+    const carries = anyCarries(network.plugins, input);
     const lines = requests.map(({ sentence, carried }) => {
       const { parts, cutInside } = splitLine(sentence.source, network.tokenizers[input], lengths[input]);
-      if (parts.length === 0) carried = carryOn(network.plugins, carried, sentence, { text: '' });
+      if (parts.length === 0) carried = carryOn(network.plugins, input, carried, sentence, { text: '' });
       return { sentence, carried, parts, cutInside, paths: [] as FinishedPath[][], reachedLimit: false };
     });
     const jobs = lines.flatMap((line) => line.parts.map((part, place) => ({ line, place, ...part })));
@@ -59,7 +59,8 @@ export class LineTranslator {
         }
         line.paths.push(paths);
         line.reachedLimit ||= paths[0].ids.length >= parts[i].maxLength;
-        if (carries) line.carried = carryOn(network.plugins, line.carried, sentences[i], this.hypothesis([paths], 0));
+        if (carries)
+          line.carried = carryOn(network.plugins, input, line.carried, sentences[i], this.hypothesis([paths], 0));
       });
     }
     return lines.map(({ paths, cutInside, reachedLimit, carried }) => ({

@@ -33,7 +33,7 @@ export class ModelScorer implements Scorer {
       };
       const { document, target: text } = sentence;
       const carried = documents.get(document);
-      if (document !== undefined) documents.set(document, carryOn(network.plugins, carried, sentence, { text }));
+      if (document !== undefined) documents.set(document, carryOn(network.plugins, input, carried, sentence, { text }));
       return { index, direction, example: makeExample(network, sequences, { sentence, input }, carried) };
     });
 

@@ -39,7 +39,8 @@ export class ModelTranslator implements Translator {
     checkEnsemble(this.models);
     checkSearchExecution(execution, this.settings);
     checkRescoring(this.models[0], this.settings);
-    this.carries = anyCarries(this.models[0].network.plugins);
+    const { plugins, directions } = this.models[0].network;
+    this.carries = directions.some(({ input }) => anyCarries(plugins, input));
   }
 
   /** Calls may overlap. */
@@ -68,10 +69,11 @@ export class ModelTranslator implements Translator {
     const sentencesSeen = new Map<string | undefined, number>();
     const jobs = requests.map((request, index) => {
       const sentence = typeof request === 'string' ? { source: request } : request;
-      const document = this.carries ? sentence.document : undefined;
+      const direction = directionFor(network, sentence);
+      const document = anyCarries(network.plugins, direction.input) ? sentence.document : undefined;
       const round = sentencesSeen.get(document) ?? 0;
       if (document !== undefined) sentencesSeen.set(document, round + 1);
-      return { index, sentence, document, round, direction: directionFor(network, sentence) };
+      return { index, sentence, document, round, direction };
     });
 
     const translations = new Array<Translation>(jobs.length);
