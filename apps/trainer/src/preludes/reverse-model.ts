@@ -54,6 +54,8 @@ async function toTake(task: Task, place: string, folder: string, tags: Condition
   const { network } = await loadModel(folder, { techniques });
   const direction = network.languages && turned(task.data.languages);
   const refusal = (problem: string) => new HonyakuError('option', `${place}: ${folder} ${problem}.`);
+  if (!direction && network.directions.length > 1)
+    throw refusal('translates both ways; give "languages" both here and in its training, so that one can be chosen');
   if (direction && !network.directions.some(({ name }) => name === direction))
     throw refusal(`translates ${network.languages}; name a model for ${direction}`);
   if (tags && !tagSetOf(network)?.resolve({ tags })) throw refusal('has no tags; leave "modelTags" out');
