@@ -60,10 +60,11 @@ export async function stepperFor({ network, weights }, options = {}, execution =
 export const pluginOf = (name, plugin, rest = {}) =>
   defineTechnique({ name, options: z.strictObject({}), create: () => plugin, ...rest });
 
-/** Trains a very small model. `abortAfter` interrupts it after that step. */
+/** Trains a very small model. `abortAfter` interrupts it after that step. `configured` holds the plug-ins' options. */
 export async function run({
   data = { train: records, dev },
   techniques,
+  configured,
   abortAfter,
   eager,
   threads = 1,
@@ -75,6 +76,7 @@ export async function run({
     cache: join(root, 'cache'),
     ...(given.from ? {} : { model: small, vocabulary: { size: 700 } }),
     ...given,
+    ...(configured && { techniques: configured }),
     training: { maxSteps: 8, batchTokens: 256, dropout: 0.1, ...given.training },
   };
   const events = [];
