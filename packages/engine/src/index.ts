@@ -45,7 +45,7 @@ export { linear, matMul } from './ops/matrix.js';
 export { withGradient } from './ops/primitive.js';
 export { broadcastLike, lengthOf, maskedSum, mean, sum, sumOfSquares } from './ops/reduce.js';
 export { gatherColumns, topK } from './ops/selection.js';
-export { concat, expandDims, reshape, reshapeLike, slice, transpose } from './ops/shape.js';
+export { concat, expandDims, reshape, reshapeLike, slice, split, transpose } from './ops/shape.js';
 export { logSoftmax, softmax } from './ops/softmax.js';
 export { createProgram, runOnce, type Program } from './program.js';
 export { runtimeVersions } from './versions.js';

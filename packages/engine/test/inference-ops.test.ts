@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { cast, constant, createProgram, gatherColumns, indexAlong, linear, linearInt8 } from '../src/index.js';
-import { mul, quantise, runOnce, topK } from '../src/index.js';
+import { mul, quantise, runOnce, split, topK } from '../src/index.js';
 import { inputMaker } from './cases.js';
 
 const make = inputMaker({ rows: 9 });
@@ -17,6 +17,12 @@ describe.each([{ eager: true }, { threads: 2 }])('%j', (execution) => {
       expect(rowsOf(found.indices)[index]).toEqual(best.map((value) => row.indexOf(value)));
       expect(rowsOf(found.some)[index]).toEqual([...inputs.ids.data].map((id) => row[id]));
     });
+  });
+
+  test('split cuts the first axis into equal parts', async () => {
+    const x = make.normal(6, 2);
+    const parts = await runOnce(({ x }) => ({ ...split(x, 3) }), { x }, execution);
+    expect(Object.values(parts).map(rowsOf)).toEqual([0, 2, 4].map((row) => rowsOf(x).slice(row, row + 2)));
   });
 
   test('indexAlong counts along an axis that varies, and cast drops fractions', async () => {

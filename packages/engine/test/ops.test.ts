@@ -42,7 +42,7 @@ test('every exported op has a case', () => {
   const notOps = `HonyakuError checkGradients valueAndGradients withGradient constant hostScalar mapValues sizeOfShape
     createProgram Lanes runOnce toOnnx loadProgram threadsOf runtimeVersions`.split(/\s+/);
   // These have no gradient, and are in inference-ops.test.ts.
-  notOps.push('topK', 'gatherColumns', 'quantise', 'linearInt8', 'indexAlong', 'cast');
+  notOps.push('topK', 'gatherColumns', 'quantise', 'linearInt8', 'indexAlong', 'cast', 'split');
   const covered = new Set([...notOps, ...Object.keys(devices), ...cases.map(({ name }) => name.split(' ')[0])]);
   expect(Object.keys(engine).filter((name) => !covered.has(name))).toEqual([]);
 });

@@ -1,4 +1,16 @@
-import { add, constant, div, matMul, mul, sqrt, sumOfSquares, type Tensor } from '@honyaku/engine';
+import {
+  add,
+  constant,
+  div,
+  matMul,
+  mul,
+  reshape,
+  sqrt,
+  square,
+  sum,
+  sumOfSquares,
+  type Tensor,
+} from '@honyaku/engine';
 import type { Parameter } from '../model/parameters.js';
 import { adamW } from './adamw.js';
 import { descend, type Optimizer } from './optimizer.js';
@@ -20,18 +32,20 @@ function scaledIdentity(size: number, scale: number): Tensor {
   return constant({ data, shape: [size, size] });
 }
 
-/** Brings a matrix near to the closest orthogonal one. */
-function orthogonalise(matrix: Tensor): Tensor {
-  const [rows, columns] = matrix.shape as number[];
+/** Brings each matrix of a stack `[count × rows, columns]` near to the closest orthogonal one. */
+function orthogonalise(stack: Tensor, [rows, columns]: number[]): Tensor {
   const wide = rows <= columns;
   const [a, b] = [A, B / C].map((scale) => scaledIdentity(Math.min(rows, columns), scale));
-  let x = mul(matrix, div(1, add(sqrt(sumOfSquares(matrix)), 1e-20)));
+  const alone = stack.shape[0] === rows;
+  const matrices = alone ? stack : reshape(stack, [-1, rows, columns]);
+  const squares = alone ? sumOfSquares(stack) : sum(square(matrices), [1, 2], true);
+  let x = mul(matrices, div(1, add(sqrt(squares), 1e-20)));
   for (let round = 0; round < MUON.rounds; round++) {
     const gram = matMul(x, x, wide ? { transposeB: true } : { transposeA: true }); // [shorter, shorter]
     const polynomial = add(mul(matMul(gram, add(gram, b)), C), a);
     x = wide ? matMul(polynomial, x) : matMul(x, polynomial);
   }
-  return x;
+  return alone ? x : reshape(x, [-1, columns]);
 }
 
 export const isLayerMatrix = ({ initial, shape }: Parameter) => initial === 'xavier' && shape.length === 2;
@@ -52,7 +66,7 @@ export function muon(parameters: Record<string, Parameter>, weightDecay: number)
       const next = adam.apply(inputs);
       for (const [name, { shape }] of matrices) {
         const momentum = add(mul(state[`momentum/${name}`], MUON.momentum), gradients[name]);
-        const direction = orthogonalise(add(mul(momentum, MUON.momentum), gradients[name]));
+        const direction = orthogonalise(add(mul(momentum, MUON.momentum), gradients[name]), shape);
         const change = mul(direction, mul(scalars.rate, STEP_SIZE * Math.sqrt(Math.max(...shape))));
         next.weights[name] = descend(weights[name], change, scalars.rate, weightDecay);
         next.state[`momentum/${name}`] = momentum;

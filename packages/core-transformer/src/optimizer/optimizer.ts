@@ -8,7 +8,7 @@ export interface UpdateInputs {
   scalars: Tensors;
 }
 
-/** A rule for changing weights, as a function of tensors. Its state starts as zeros. */
+/** A rule for changing weights, as a function of tensors. Its state starts as zeros. Each tensor may be a stack of several. */
 export interface Optimizer {
   stateShapes: Record<string, number[]>;
   /** What changes from one update to the next, which a graph must take as inputs. `update` counts from 1. */

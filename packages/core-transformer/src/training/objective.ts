@@ -8,7 +8,7 @@ import type { Plan } from './options.js';
 import type { Run } from './replica.js';
 import { termsAt, weightAt } from './schedule.js';
 import { shardsOf, type Sharing } from './shards.js';
-import { accumulating, gradientsFunction } from './step-functions.js';
+import { gradientsFunction, keeping } from './step-functions.js';
 
 export interface When {
   /** Counts from 1. */
@@ -18,7 +18,7 @@ export interface When {
 
 /** The weighted sum of the loss terms. Each is a mean over a whole step, however the step is shared out. */
 export class Objective {
-  private phase?: { terms: string[]; gradients: TensorFunction };
+  private phase?: { terms: string[]; adds: boolean; gradients: TensorFunction };
 
   constructor(
     private readonly network: Network,
@@ -29,7 +29,7 @@ export class Objective {
   /** This process's runs for a step, and how their sums become its share of the losses. */
   prepare(batches: Example[][], { step, progress }: When, sharing: Sharing) {
     const { network } = this;
-    const { terms, gradients } = this.phaseAt(progress, sharing.lanes);
+    const { terms, gradients } = this.phaseAt(progress, sharing.lanes, batches.length * sharing.pieces);
     const examples = batches.flat();
     const counts = Object.fromEntries(
       terms.map((name) => [name, total(examples.map((each) => network.losses[name].count(each)))]),
@@ -53,10 +53,12 @@ export class Objective {
   }
 
   /** Each phase has a graph of its own, in which the terms that have not started cost nothing. */
-  private phaseAt(progress: number, lanes: number) {
+  private phaseAt(progress: number, lanes: number, runs: number) {
     const terms = termsAt(this.network.losses, progress);
-    if (this.phase?.terms.length === terms.length) return this.phase;
+    // A graph that adds also serves a lone run, so it is never recorded again for one.
+    const adds = lanes === 1 && (runs > 1 || this.phase?.adds === true);
+    if (this.phase?.terms.length === terms.length && this.phase.adds === adds) return this.phase;
     const gradients = gradientsFunction(this.network, this.trained, terms, this.options);
-    return (this.phase = { terms, gradients: lanes === 1 ? accumulating(gradients) : gradients });
+    return (this.phase = { terms, adds, gradients: lanes === 1 ? keeping(gradients, adds) : gradients });
   }
 }

@@ -63,7 +63,7 @@ export class Replica {
     private readonly execution: Execution,
   ) {
     const shards = cluster ? 1 : lanes;
-    const all = optimizerParts(trained, lanes * (cluster?.size ?? 1), options);
+    const all = optimizerParts(trained, lanes * (cluster?.size ?? 1), options, lanes === 1);
     const partsOf = (rank: number) => all.slice(rank * lanes, (rank + 1) * lanes);
     this.lanes = new Lanes(lanes, execution);
     this.parts = partsOf(cluster?.rank ?? 0).map((part) => ({

@@ -16,6 +16,7 @@ import type { Network } from '../model/network.js';
 import { joinGroups, takeGroup } from '../named-groups.js';
 import { Forward, type Regularisation } from '../network/forward.js';
 import type { Part } from '../optimizer/parts.js';
+import { stack, stacksOfState, unstack } from '../optimizer/stacks.js';
 
 // The stages of a step. Their groups of tensors start with "$", which keeps them apart from a batch's passes.
 
@@ -44,23 +45,23 @@ export function gradientsFunction(
 
 export const shardGroup = (shard: number) => `$shard${shard}`;
 
-/** Leaves the gradients in the first shard's group, added to what is there if `$carry` is 1. */
-export function accumulating(gradients: TensorFunction): TensorFunction {
+/** Leaves the gradients in the first shard's group. If it `adds`, they join what is there when `$carry` is 1. */
+export function keeping(gradients: TensorFunction, adds: boolean): TensorFunction {
   return (inputs) => {
     const outputs = gradients(inputs);
     const earlier = takeGroup(inputs, shardGroup(0));
     const totals = mapValues(takeGroup(outputs, '$gradients'), (x, name) =>
-      add(onlyWhere(earlier[name], inputs.$carry), x),
+      adds ? add(onlyWhere(earlier[name], inputs.$carry), x) : x,
     );
     return joinGroups({ $sums: takeGroup(outputs, '$sums'), [shardGroup(0)]: totals });
   };
 }
 
-/** A part's gradients: the sum of those that each shard of the batch gave. */
-function totalGradients(inputs: Tensors, { names }: Part, shards: number): Tensors {
+/** A part's gradients, stack by stack: the sum of those that each shard of the batch gave. */
+function totalGradients(inputs: Tensors, { names, stacks }: Part, shards: number): Tensors {
   const each = Array.from({ length: shards }, (_, shard) => takeGroup(inputs, shardGroup(shard)));
   const totalOf = (name: string) => each.map((shard) => shard[name]).reduce((total, next) => add(total, next));
-  return Object.fromEntries(names.map((name) => [name, totalOf(name)]));
+  return stack(Object.fromEntries(names.map((name) => [name, totalOf(name)])), stacks);
 }
 
 /** From the shards' gradients to `$squares`, a part's share of the squared norm. */
@@ -74,14 +75,16 @@ export function normFunction(part: Part, shards: number): TensorFunction {
 
 /** From the shards' gradients, the `$clipping` factor and `$scalars` to a part's next `$weights` and `$state`. */
 export function updateFunction(part: Part, shards: number): TensorFunction {
+  const { stacks, onStacks } = part;
+  const stateStacks = stacksOfState(stacks, Object.keys(onStacks.stateShapes));
   return (inputs) => {
-    const { weights, state } = part.optimizer.apply({
-      weights: takeGroup(inputs, '$weights'),
+    const { weights, state } = onStacks.apply({
+      weights: stack(takeGroup(inputs, '$weights'), stacks),
       gradients: mapValues(totalGradients(inputs, part, shards), (gradient) => mul(gradient, inputs.$clipping)),
-      state: takeGroup(inputs, '$state'),
+      state: stack(takeGroup(inputs, '$state'), stateStacks),
       scalars: takeGroup(inputs, '$scalars'),
     });
-    return joinGroups({ $weights: weights, $state: state });
+    return joinGroups({ $weights: unstack(weights, stacks), $state: unstack(state, stateStacks) });
   };
 }
 

@@ -90,6 +90,23 @@ export function slice(x: Tensor, axis: number, start: number, end: number): Tens
   });
 }
 
+/** Equal parts along the first axis, whose length is fixed. No gradient passes through it. */
+export function split(x: Tensor, count: number): Tensor[] {
+  if (count === 1) return [x];
+  const length = x.shape[0] / count;
+  return Array.from({ length: count }, (_, index) =>
+    primitive({
+      fixed: [x],
+      shape: () => x.shape.with(0, length),
+      eager: () => tf.slice(x, index * length, length),
+      lower: (graph, [x]) =>
+        graph.device === 'webgpu' // where an op has only a few buffers
+          ? graph.node('Slice', [x, graph.integers([index * length]), graph.integers([(index + 1) * length])])
+          : graph.multiNode('Split', [x], { num_outputs: count }, count)[index],
+    }),
+  );
+}
+
 /** Adds zeros before and after each axis. No gradient passes through it. */
 function padWithZeros(x: Tensor, before: number[], after: number[]): Tensor {
   const paddings = before.map((count, axis): [number, number] => [count, after[axis]]);
