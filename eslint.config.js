@@ -29,7 +29,9 @@ function layerRule(name, allowed) {
     { regex: '^\\.\\./.*\\b(src|dist)/', message: 'Import another package by its name.' },
   ];
   if (name !== 'engine') {
-    patterns.push({ regex: '^(@tensorflow/|onnx)', message: 'Tensor libraries are reached through @honyaku/engine.' });
+    // onnx-buf is only the file format.
+    const regex = '^(@tensorflow/|onnx(?!-buf$))';
+    patterns.push({ regex, message: 'Tensor libraries are reached through @honyaku/engine.' });
   }
   return { files: [`packages/${name}/src/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }

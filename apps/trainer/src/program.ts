@@ -5,6 +5,7 @@ import { declareData } from './cli/data.js';
 import { declareDenoiser } from './cli/denoiser.js';
 import { declareExchange } from './cli/exchange.js';
 import { declareExperiment } from './cli/experiment.js';
+import { declareParaphrase } from './cli/paraphrase.js';
 import { declareTrain } from './cli/train.js';
 import { declareTranslate } from './cli/translate.js';
 import { version } from './version.js';
@@ -20,6 +21,7 @@ export function createProgram(): Command {
 
   for (const declare of [declareTrain, declareTranslate, declareData, declareAlign, declareExperiment, declareExchange])
     declare(program);
+  declareParaphrase(program);
   declareDenoiser(program);
 
   // It is here to be listed, and for `honyaku help score`.

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { HonyakuError } from '@honyaku/common';
+import { fromHub, HUB_NAME } from '@honyaku/common/hub';
 import { checkSize, readInside } from '../storage/read-inside.js';
 
 /** Someone else's model files, in a folder or on a hub. */
@@ -18,8 +19,6 @@ export interface HubOptions {
   /** Called as each file starts to arrive. */
   onDownload?: (file: string) => void;
 }
-
-const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
 /** In Hugging Face's cache, the files of `models--A--B/snapshots/COMMIT` link to that model's blobs, or to shared ones. */
 function cacheBlobs(folder: string): string[] {
@@ -47,34 +46,11 @@ async function readBody({ body, headers }: Response, name: string, limit: number
   return Buffer.concat(chunks);
 }
 
-function openHub(name: string, { revision = 'main', onDownload }: HubOptions): Repository {
-  const { HF_ENDPOINT, HF_TOKEN } = process.env;
-  const hub = (HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '');
-  // `fetch` drops this header when it is redirected to another host.
-  const headers = HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN.trim()}` } : undefined;
-  const download = async (file: string, limit: number) => {
-    const response = await fetch(`${hub}/${name}/resolve/${encodeURIComponent(revision)}/${file}`, { headers });
-    if (response.ok) {
+function openHub(name: string, { revision, onDownload }: HubOptions): Repository {
+  const read: Repository['read'] = (file, limit) =>
+    fromHub({ name, revision, file }, (response) => {
       onDownload?.(file);
       return readBody(response, `${name}/${file}`, limit);
-    }
-    await response.body?.cancel();
-    if (response.status === 404 && file !== 'config.json') return undefined;
-    const cure =
-      response.status < 429 ? 'check the name and revision, or set HF_TOKEN if it is private' : 'try again later';
-    throw new HonyakuError(
-      'file',
-      `${name} is no folder, and ${hub} refuses its ${file} (${response.status}); ${cure}.`,
-    );
-  };
-  const read: Repository['read'] = (file, limit) =>
-    download(file, limit).catch((error: Error) => {
-      if (error instanceof HonyakuError) throw error;
-      const problem = ((error.cause as Error | undefined) ?? error).message.split('\n')[0];
-      const cure = 'try again, or download the model another way and name its folder';
-      throw new HonyakuError('file', `Cannot download ${name}/${file} from ${hub} (${problem}); ${cure}.`, {
-        cause: error,
-      });
     });
   return { name, read };
 }

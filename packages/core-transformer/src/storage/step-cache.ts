@@ -4,7 +4,6 @@ import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, utimes, writeFile 
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { onFile } from '@honyaku/common';
-import envPaths from 'env-paths';
 import { KeptStep } from './kept-step.js';
 import { sha256 } from './safetensors.js';
 
@@ -17,7 +16,7 @@ const KEPT_DIGITS = 16;
 
 const keyOf = (inputs: unknown) => sha256([JSON.stringify(inputs)]);
 
-export const defaultCacheFolder = () => process.env.HONYAKU_CACHE || envPaths('honyaku', { suffix: '' }).cache;
+export { defaultCacheFolder } from '@honyaku/common/hub';
 
 async function checksumOf(folder: string): Promise<string> {
   const hash = createHash('sha256');

@@ -1,0 +1,53 @@
+import { once } from 'node:events';
+import { parseOptions } from '@honyaku/core-transformer';
+import type { Hypothesis } from '@honyaku/corpus';
+import { MAX_PARAPHRASES } from '@honyaku/paraphrase';
+import { z } from 'zod';
+import type { FlagValues } from '../cli/flags.js';
+import { paraphraseFlags } from '../cli/paraphrase.js';
+import { executionFields } from '../config/execution.js';
+import { applyFlags, flagFor } from '../config/from-flags.js';
+import { openParaphraser, paraphraserSchema } from '../paraphrasers.js';
+import { openInput } from './translate-input.js';
+
+/** Enough to fill the batches, and few enough that a stop loses little. */
+const LINES_AT_ONCE = 128;
+
+const commandSchema = z.strictObject({
+  input: z.string().default('-'),
+  count: z.int().min(1).max(MAX_PARAPHRASES).default(5),
+  format: z.enum(['jsonl', 'text']).default('jsonl'),
+  paraphraser: paraphraserSchema.prefault({}),
+  device: executionFields.device,
+  threads: executionFields.threads,
+});
+
+/** `index` counts the lines from 0. */
+type Format = (source: string, paraphrases: Hypothesis[], index: number) => string;
+
+const formats = {
+  jsonl: (source, paraphrases) => `${JSON.stringify({ source, paraphrases })}\n`,
+  text: (_, paraphrases, index) => paraphrases.map(({ text, score }) => `${index} ||| ${text} ||| ${score}\n`).join(''),
+} satisfies Record<string, Format>;
+
+export async function paraphraseCommand(flags: FlagValues): Promise<void> {
+  // A list's key ends with the number of its item.
+  const describe = (key: string) => flagFor(paraphraseFlags, key.replace(/\.\d+$/, '')) ?? key;
+  const settings = parseOptions(commandSchema, applyFlags(paraphraseFlags, flags), describe);
+  const { input, count, format, device, threads } = settings;
+  const { groups } = await openInput(input, { requestFor: (source) => ({ source }), byBlankLines: false });
+  const paraphraser = await openParaphraser(settings.paraphraser, { device, threads });
+  let lines = 0;
+  try {
+    for await (const group of groups) {
+      for (let first = 0; first < group.length; first += LINES_AT_ONCE) {
+        const sources = group.slice(first, first + LINES_AT_ONCE).map(({ source }) => source);
+        const found = await paraphraser.paraphrase(sources, count);
+        const output = sources.map((source, i) => formats[format](source, found[i], lines++));
+        if (!process.stdout.write(output.join(''))) await once(process.stdout, 'drain');
+      }
+    }
+  } finally {
+    await paraphraser.dispose();
+  }
+}

@@ -1,0 +1,38 @@
+import { streamLines } from '@honyaku/common/lines';
+import { parseOptions } from '@honyaku/core-transformer';
+import { checkOutputs } from '@honyaku/corpus';
+import { trainVectors, vectorSettingsSchema } from '@honyaku/paraphrase';
+import { z } from 'zod';
+import type { FlagValues } from '../cli/flags.js';
+import { vectorsFlags } from '../cli/paraphrase.js';
+import { applyFlags, flagFor } from '../config/from-flags.js';
+
+const commandSchema = vectorSettingsSchema.extend({
+  out: z.string().regex(/\.bin$/i, 'its name must end in .bin'),
+  overwrite: z.boolean().optional(),
+});
+
+export async function vectorsCommand(texts: string[], flags: FlagValues): Promise<void> {
+  const describe = (key: string) => flagFor(vectorsFlags, key) ?? key;
+  const { out, overwrite, ...settings } = parseOptions(commandSchema, applyFlags(vectorsFlags, flags), describe);
+  await checkOutputs([out], { inputs: texts, overwrite });
+  async function* lines() {
+    for (const path of texts)
+      yield* streamLines(path === '-' ? { name: 'standard input', bytes: process.stdin } : path);
+  }
+  let tenths = 0;
+  function onProgress(progress: number): void {
+    if (Math.floor(10 * progress) > tenths) console.error(`${10 * (tenths = Math.floor(10 * progress))}%`);
+  }
+  // Otherwise fastText would run on after this process, and its copy of the text would stay.
+  const stop = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
+  try {
+    await trainVectors(lines(), out, { ...settings, onProgress, signal: stop.signal });
+    console.error(`Wrote ${out}; use it with "honyaku paraphrase --vectors".`);
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+    console.error('honyaku: stopped, with no vectors written.');
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,88 @@
+import { readLines } from '@honyaku/common/lines';
+import type { Paraphraser } from '@honyaku/corpus';
+import {
+  combineParaphrasers,
+  DEFAULT_MASKED_MODEL,
+  MAX_PARAPHRASES,
+  openMaskedModel,
+  openVectors,
+  WordParaphraser,
+  type ProtectionOptions,
+} from '@honyaku/paraphrase';
+import { z } from 'zod';
+import { settleExecution, type ExecutionSettings } from './config/execution.js';
+
+const PROTECTED_KINDS = ['numbers', 'urls', 'placeholders'] as const;
+
+const wordsSchema = z.strictObject({
+  /** A folder or a hub model. */
+  model: z.string().min(1).default(DEFAULT_MASKED_MODEL),
+  /** A fastText .bin or .vec. */
+  vectors: z.string().min(1).optional(),
+  fillers: z.int().min(1).max(MAX_PARAPHRASES).optional(),
+  int8: z.boolean().optional(),
+});
+
+/** Each generator that has a key is used, and they take turns. With none, it is `words` with its defaults. */
+export const paraphraserSchema = z.strictObject({
+  words: wordsSchema.optional(),
+  /** A file with a name on each line, which no paraphrase may change. */
+  names: z.string().min(1).optional(),
+  /** Kinds that are protected unless they are listed here. */
+  unprotect: z.array(z.enum(PROTECTED_KINDS)).default([]),
+});
+
+export type ParaphraserSettings = z.output<typeof paraphraserSchema>;
+
+export interface OpenParaphraser extends Paraphraser {
+  dispose(): Promise<void>;
+}
+
+interface Context {
+  protect: ProtectionOptions;
+  execution: ExecutionSettings;
+}
+
+async function openWords(settings: z.output<typeof wordsSchema>, context: Context): Promise<OpenParaphraser> {
+  const { int8, fillers } = settings;
+  const vectors = settings.vectors === undefined ? undefined : openVectors(settings.vectors);
+  const { device, threads } = await settleExecution(context.execution, int8 ? 'int8 runs on it alone' : undefined);
+  if (device === 'tfjs-gpu') console.error('The masked language model runs on the CPU: it is no TensorFlow model.');
+  const model = await openMaskedModel(settings.model, {
+    int8,
+    threads,
+    device: device === 'tfjs-gpu' ? 'cpu' : device,
+    onDownload: (file) => console.error(`Downloading ${file}`),
+  });
+  if (!vectors)
+    console.error('With no --vectors, new words fit the sentence but may change its meaning; see "honyaku vectors".');
+  const onTooLong = (sentence: string) =>
+    console.error(`honyaku: "${sentence.slice(0, 30)}…" is too long for ${settings.model}, so no word is replaced.`);
+  const paraphraser = new WordParaphraser(model, { vectors, fillers, protect: context.protect, onTooLong });
+  return {
+    paraphrase: (sentences, count) => paraphraser.paraphrase(sentences, count),
+    dispose() {
+      vectors?.close();
+      return model.dispose();
+    },
+  };
+}
+
+export async function openParaphraser(
+  { words, names, unprotect }: ParaphraserSettings,
+  execution: ExecutionSettings = {},
+): Promise<OpenParaphraser> {
+  const protect: ProtectionOptions = { names: names === undefined ? [] : await readLines(names) };
+  for (const kind of unprotect) protect[kind] = false;
+  const context = { protect, execution };
+
+  // The sentence-level generators come here.
+  const generators: OpenParaphraser[] = [];
+  if (words || generators.length === 0) generators.unshift(await openWords(words ?? wordsSchema.parse({}), context));
+  return {
+    ...combineParaphrasers(generators),
+    async dispose() {
+      for (const generator of generators) await generator.dispose();
+    },
+  };
+}
