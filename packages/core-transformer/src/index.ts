@@ -30,7 +30,7 @@ export type { Architecture, Direction, Pass, Side, Stack } from './model/archite
 export { createNetwork, translationLoss } from './model/network.js';
 export { initialWeights, type Parameter, type Weights } from './model/parameters.js';
 export { defineTechnique } from './model/plugin.js';
-export type { Files, LossTerm, Occasion, Plugin, Sentence, Technique, Tokenizers } from './model/plugin.js';
+export type { Files, Keep, LossTerm, Occasion, Plugin, Sentence, Technique, Tokenizers } from './model/plugin.js';
 export { replaceHead, selectHead, type Attention, type AttentionSite } from './network/attention.js';
 export { Forward } from './network/forward.js';
 export type { PassOutput, PassSite } from './network/stack.js';

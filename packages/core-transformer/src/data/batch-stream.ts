@@ -53,10 +53,10 @@ export class BatchStream {
       const { index, record, sequences } = pairs.pair(place);
       if (!record) return plainExample(sequences);
       const training = { index, epoch, progress, random: new Random(batching.seed, 'example', epoch, index) };
-      const { carried, ...sentence }: CarryingRecord = record;
+      const { carried, studied, ...sentence }: CarryingRecord = record;
       // JSON has turned each missing state into null.
       const states = carried?.map((state) => state ?? undefined);
-      return makeExample(network, sequences, { sentence, input: 'source', training }, states);
+      return makeExample(network, sequences, { sentence, input: 'source', training }, states, studied);
     });
   }
 }

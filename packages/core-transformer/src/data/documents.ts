@@ -7,7 +7,7 @@ import type { Records } from './survey.js';
 /** Each plug-in's state in a document, in the order of the plug-ins. */
 export type Carried = unknown[];
 
-export type CarryingRecord = ParallelRecord & { carried?: Carried };
+export type CarryingRecord = ParallelRecord & { carried?: Carried; studied?: unknown[] };
 
 const carries = (plugin: Plugin, input: Side) => 'carry' in plugin && (plugin.carriesFrom ?? input) === input;
 

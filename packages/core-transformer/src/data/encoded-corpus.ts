@@ -7,6 +7,7 @@ import type { StepCache } from '../storage/step-cache.js';
 import { withCarried } from './documents.js';
 import { encodeCorpus, PAIRS, SUMMARY, type CorpusSummary } from './encode-corpus.js';
 import { PAIR_FORMAT, PackedPairs } from './pair-format.js';
+import { withStudies } from './studies.js';
 import { cacheKeyOf, type TrainingSet } from './training-set.js';
 
 /** About 64 MB, or a few hundred thousand pairs. */
@@ -26,11 +27,13 @@ export class EncodedCorpus {
   }
 
   /** Encodes the set, unless the cache has it. */
-  static async open(set: TrainingSet, { tokenizers, plugins }: Network, maxLength: number, cache: StepCache) {
+  static async open(set: TrainingSet, network: Network, maxLength: number, cache: StepCache) {
+    const { tokenizers, plugins } = network;
     const keepRecords = plugins.some((plugin) => 'annotate' in plugin);
     const vocabularies = sha256([tokenizers.source.serialize(), tokenizers.target.serialize()]);
-    const { records, hash: carried } = await withCarried(set.train, plugins);
-    const inputs = { format: PAIR_FORMAT, ...cacheKeyOf(set), vocabularies, maxLength, keepRecords, carried };
+    const { records: carrying, hash: carried } = await withCarried(set.train, plugins);
+    const { records, key: studied } = withStudies(carrying, set, network, cache);
+    const inputs = { format: PAIR_FORMAT, ...cacheKeyOf(set), vocabularies, maxLength, keepRecords, carried, studied };
     const encode = (folder: string) => encodeCorpus(records, { tokenizers, maxLength, keepRecords }, folder);
     return new EncodedCorpus(await cache.step('encoded-corpus', inputs, encode));
   }

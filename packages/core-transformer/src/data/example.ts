@@ -20,14 +20,17 @@ export interface Feature {
 
 export const plainExample = (sequences: Example['sequences']): Example => ({ sequences, prefixes: {}, features: {} });
 
-/** `carried` holds each plug-in's state in the sentence's document. */
+/** `carried` holds each plug-in's state in the sentence's document, and `studied` what each found out before. */
 export function makeExample(
   { plugins, tokenizers }: Network,
   sequences: Example['sequences'],
-  occasion: Omit<Occasion, 'tokenizers' | 'carried'>,
+  occasion: Omit<Occasion, 'tokenizers' | 'carried' | 'studied'>,
   carried: unknown[] = [],
+  studied: unknown[] = [],
 ): Example {
   const example = plainExample(sequences);
-  plugins.forEach((plugin, i) => plugin.annotate?.(example, { ...occasion, tokenizers, carried: carried[i] }));
+  plugins.forEach((plugin, i) =>
+    plugin.annotate?.(example, { ...occasion, tokenizers, carried: carried[i], studied: studied[i] }),
+  );
   return example;
 }

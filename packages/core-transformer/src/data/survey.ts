@@ -22,8 +22,8 @@ export interface Survey {
   sample: ParallelRecord[];
 }
 
-export const asJson = ({ source, target, document, fields, carried }: CarryingRecord) =>
-  JSON.stringify({ source, target, document, fields, carried });
+export const asJson = ({ source, target, document, fields, carried, studied }: CarryingRecord) =>
+  JSON.stringify({ source, target, document, fields, carried, studied });
 
 interface Sampled {
   lot: number;

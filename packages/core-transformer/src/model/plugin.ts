@@ -16,6 +16,12 @@ export type Tokenizers = Record<Side, Tokenizer>;
 /** A technique's files in the model folder, by name. */
 export type Files = Record<string, Uint8Array>;
 
+/**
+ * The files of a slow step, which `make` gives unless the step cache has them. The training data is part of the key,
+ * and `inputs` is JSON for all else that they depend on. The name is of lower-case letters and hyphens.
+ */
+export type Keep = (name: string, inputs: unknown, make: () => Promise<Files>) => Promise<Files>;
+
 /** What a plug-in package or file exports as its default. */
 export interface Technique<Options = unknown> {
   /** Its key under `techniques` in the configuration. */
@@ -25,7 +31,12 @@ export interface Technique<Options = unknown> {
   /** Its part of the configuration schema. The options as given are stored in the model. */
   options: z.ZodType<Options>;
   /** Learns files from the training data, once, before `create`. When fine-tuning, `earlier` is the parent's. */
-  learn?(options: Options, records: AsyncIterable<ParallelRecord>, earlier?: Files): Files | Promise<Files>;
+  learn?(
+    options: Options,
+    records: AsyncIterable<ParallelRecord>,
+    earlier?: Files,
+    keep?: Keep,
+  ): Files | Promise<Files>;
   create(setup: { options: Options; files: Files; shape: Shape; languages?: string }): Plugin;
 }
 
@@ -46,6 +57,8 @@ export interface Occasion {
   training?: { index: number; epoch: number; progress: number; random: Random };
   /** What this plug-in's `carry` returned for the sentence before, in the same document. */
   carried?: unknown;
+  /** In training, what this plug-in's `study` gave for the record. */
+  studied?: unknown;
 }
 
 export interface LossTerm {
@@ -69,8 +82,15 @@ export interface Plugin {
   losses?: Record<string, LossTerm>;
   /** Adds or rewires stacks, passes and directions, in place. */
   architecture?(architecture: Architecture): void;
+  /**
+   * Gives JSON for each training record in turn, which is cached with the encoded corpus and handed to `annotate`. It is
+   * for what would be too slow to work out at every epoch, and may depend only on the options, files and arguments.
+   */
+  study?(records: AsyncIterable<ParallelRecord>, tokenizers: Tokenizers, keep: Keep): AsyncIterator<unknown>;
   /** Adds sequences, prefixes and features to an example, each time that it is put into a batch. */
   annotate?(example: Example, occasion: Occasion): void;
+  /** Changes a pass's token embeddings `[tokens, width]`, before the positions are added. No row may read another. */
+  embedTokens?(embeddings: Tensor, site: PassSite): Tensor;
   /** Changes a pass's input `[tokens, width]`, after the positions are added. */
   embed?(embeddings: Tensor, site: PassSite): Tensor;
   /** Changes scores `[sentence, head, query, key]`, before the mask and the softmax. */

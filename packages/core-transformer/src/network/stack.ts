@@ -29,7 +29,8 @@ function embed(site: PassSite): Tensor {
   const { forward, pass, layout, ids } = site;
   const { shape, plugins } = forward.network;
   const words = mul(gather(forward.vocabularyLayer(pass.language).weight, ids), Math.sqrt(shape.width));
-  const placed = add(words, gather(constant(positionTable(shape)), layout.positions));
+  const tokens = plugins.reduce((rows, plugin) => plugin.embedTokens?.(rows, site) ?? rows, words);
+  const placed = add(tokens, gather(constant(positionTable(shape)), layout.positions));
   const changed = plugins.reduce((rows, plugin) => plugin.embed?.(rows, site) ?? rows, placed);
   return forward.dropout(changed, `${pass.name}.embedding`);
 }

@@ -1,4 +1,5 @@
 import { HonyakuError } from '@honyaku/common';
+import { keeperFor } from '../data/studies.js';
 import { createNetwork, techniqueOptions, type Model, type Network, type TechniqueUse } from '../model/network.js';
 import { initialWeights, type Weights } from '../model/parameters.js';
 import type { Technique } from '../model/plugin.js';
@@ -55,8 +56,9 @@ export async function newModel(job: Job): Promise<{ network: Network; weights: W
   }
   if (parent) checkDirection(settings, parent.network);
   const techniques: TechniqueUse[] = [];
+  const keep = keeperFor(set, job.cache);
   for (const use of uses) {
-    techniques.push({ ...use, files: await use.technique.learn?.(techniqueOptions(use), set.train, use.files) });
+    techniques.push({ ...use, files: await use.technique.learn?.(techniqueOptions(use), set.train, use.files, keep) });
   }
   const fromScratch = async () => {
     const { shape, vocabularySize } = chooseSize(settings, set, cores);
