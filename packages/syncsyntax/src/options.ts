@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { dependencySchema, synchronousSchema } from './attention/options.js';
-
-const distanceSchema = z.strictObject({ method: z.literal('distance') });
+import { distanceSchema } from './grammar/options.js';
 
 /** Each method has options of its own. */
 export const syntaxSchema = z.discriminatedUnion('method', [dependencySchema, synchronousSchema, distanceSchema], {

@@ -1,5 +1,6 @@
 import { HonyakuError } from '@honyaku/common';
 import { defineTechnique, type Technique } from '@honyaku/core-transformer';
+import { distanceMethod } from './grammar/method.js';
 import { syntaxSchema, type SyntaxSettings } from './options.js';
 
 /** The technique's own two steps, for the options of one method. */
@@ -15,7 +16,7 @@ const METHODS: { [Name in SyntaxSettings['method']]: Method<Extract<SyntaxSettin
   dependency: unbuilt,
   synchronous: unbuilt,
 
-  distance: unbuilt,
+  distance: distanceMethod,
 };
 
 const methodOf = ({ method }: SyntaxSettings) => METHODS[method] as Method<SyntaxSettings>;
