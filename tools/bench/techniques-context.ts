@@ -3,9 +3,9 @@ import contextNmt, { type ContextOptions } from '@honyaku/context-nmt';
 import * as core from '@honyaku/core-transformer';
 import { readCorpus, type ParallelRecord } from '@honyaku/corpus';
 import { dataFile } from '../test-support.js';
-import { isChosen, median, type Benchmark } from './table.js';
+import { isChosen, type Benchmark } from './table.js';
+import { between, clock, ratios } from './techniques-runners.js';
 
-const PEER = 'the plain model';
 const ARCHITECTURES = ['two-encoder', 'concatenation'] as const;
 const STEPS = 14;
 const WARM_UP = 4;
@@ -22,10 +22,6 @@ function manyDocuments(records: ParallelRecord[]) {
   const chosen = starts.slice(0, DOCUMENTS).flatMap((start) => records.slice(start, start + SENTENCES));
   return chosen.map(({ source, document }) => ({ source, document }));
 }
-
-/** Wall and CPU seconds so far. On a busy machine the second is the better guide. */
-const clock = () => [performance.now() / 1000, (process.cpuUsage().user + process.cpuUsage().system) / 1e6];
-const between = (start: number[], end: number[]) => end.map((seconds, i) => seconds - start[i]);
 
 /** Whole steps of `train`, with the batching. Every model gets the same pairs in the same batches. */
 async function trained(records: ParallelRecord[], folder: string, architecture?: ContextOptions['architecture']) {
@@ -47,11 +43,6 @@ async function trained(records: ParallelRecord[], folder: string, architecture?:
   const steps = moments.slice(WARM_UP).map((moment, i) => between(moments[WARM_UP + i - 1], moment));
   const model = await core.loadModel(out, { techniques });
   return { steps, translator: new core.ModelTranslator(model, SEARCH) };
-}
-
-function ratios(plain: number[][], ours: number[][]) {
-  const [ratio, cpu] = [0, 1].map((kind) => median(plain.map((seconds, i) => seconds[kind] / ours[i][kind])));
-  return { peer: PEER, ratio, 'ratio by CPU time': cpu };
 }
 
 /** Sentences a second with the previous target sentence as context, as a share of the plain model's. */
