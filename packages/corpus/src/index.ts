@@ -18,6 +18,8 @@ export { languagesOfNames } from './languages.js';
 export { mixCorpora, readCorpus, streamCorpus } from './open.js';
 export { commonLanguages } from './own-languages.js';
 export { readParallel, streamParallel, type ParallelFiles } from './parallel.js';
+export { formatConllu, streamConllu, type ConlluSentence } from './parses/conllu.js';
+export { depthsOf } from './parses/depths.js';
 export { filesOf, rebaseCorpus } from './paths.js';
 export { corpusSchema, type Corpus, type Filter } from './schema.js';
 export { keeping } from './select/gaps.js';

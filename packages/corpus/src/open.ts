@@ -4,6 +4,7 @@ import { isPipe } from '@honyaku/common/lines';
 import { readLocation } from './formats/index.js';
 import type { Groups } from './formats/record.js';
 import { commonLanguages } from './own-languages.js';
+import { withParses } from './parses/attach.js';
 import { filesOf, labelOf } from './paths.js';
 import { parseCorpus, type Corpus } from './schema.js';
 import { prepareFilter } from './select/filter.js';
@@ -23,11 +24,15 @@ async function* mapped(groups: Groups | ParallelRecord[][], change: (records: Pa
   for await (const records of groups) yield change(records);
 }
 
-/** A corpus's records, with its name, tags and constant fields. A pipe can be read only once, so it is kept if `again`. */
+/** A corpus's records, with its parses, name, tags and fields. A pipe can be read only once, so it is kept if `again`. */
 export async function openWhole(corpus: Corpus, again: boolean): Promise<Pass> {
   const paths = filesOf({ ...corpus, filter: undefined });
   for (const path of paths) await onFile('read', path, () => access(path));
-  const kept = again && paths.some(isPipe) ? await collect(readLocation(corpus)) : undefined;
+  const parsers = (['source', 'target'] as const).flatMap((side) =>
+    corpus.parses?.[side] ? withParses(side, corpus.parses[side]) : [],
+  );
+  const read = () => parsers.reduce((groups, addParses) => addParses(groups), readLocation(corpus));
+  const kept = again && paths.some(isPipe) ? await collect(read()) : undefined;
   const constant = corpus.name === undefined ? corpus.fields : { corpus: corpus.name, ...corpus.fields };
   const withFields = (record: ParallelRecord) => {
     const own = record.fields?.tags;
@@ -37,7 +42,7 @@ export async function openWhole(corpus: Corpus, again: boolean): Promise<Pass> {
     return { ...record, fields: { ...record.fields, ...constant, ...tags } };
   };
   const hasFields = constant ?? corpus.tags;
-  return () => mapped(kept ?? readLocation(corpus), (records) => (hasFields ? records.map(withFields) : records));
+  return () => mapped(kept ?? read(), (records) => (hasFields ? records.map(withFields) : records));
 }
 
 async function openFiltered(corpus: Corpus, again: boolean): Promise<Pass> {

@@ -5,7 +5,9 @@ const PATH_KEYS = ['file', 'source', 'target', 'documents'] as const;
 
 /** Every file that reading the corpus opens, those that its filter excludes too. */
 export function filesOf(corpus: Corpus): string[] {
-  return [...PATH_KEYS.flatMap((key) => corpus[key] ?? []), ...(corpus.filter?.exclude ?? []).flatMap(filesOf)];
+  const others = [corpus.parses ?? {}, ...(corpus.filter?.exclude ?? [])];
+  const own = (given: Corpus) => PATH_KEYS.flatMap((key) => given[key] ?? []);
+  return [corpus, ...others].flatMap(own);
 }
 
 /** What messages call a corpus. */
@@ -16,7 +18,7 @@ export function rebaseCorpus<Given>(given: Given, folder: string): Given {
   if (Array.isArray(given)) return given.map((item: unknown) => rebaseCorpus(item, folder)) as Given;
   if (typeof given !== 'object' || given === null) return given;
   const rebased = Object.entries(given).map(([key, value]: [string, unknown]) => {
-    if (key === 'filter' || key === 'exclude') return [key, rebaseCorpus(value, folder)];
+    if (['filter', 'exclude', 'parses'].includes(key)) return [key, rebaseCorpus(value, folder)];
     const isPath = typeof value === 'string' && value !== '' && PATH_KEYS.some((known) => known === key);
     return [key, isPath && !isAbsolute(value) ? join(folder, value) : value];
   });

@@ -67,6 +67,8 @@ export const corpusSchema = z
     fields: z.record(z.string(), scalar).optional(),
     /** A value for each facet. Records keep them in `fields.tags`, which a model without tags never reads. */
     tags: z.record(z.string(), scalar).optional(),
+    /** CoNLL-U files. Records keep their words in `fields.sourceTree` and `fields.targetTree`. */
+    parses: z.strictObject({ source: path.optional(), target: path.optional() }).optional(),
     filter: filterSchema.optional(),
     sample: z.number().refine(isSize, 'give a share below 1, or a number of pairs from 2 up').optional(),
     weight: z.number().positive().max(1000).optional(),

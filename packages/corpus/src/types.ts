@@ -10,6 +10,15 @@ export interface ParallelRecord {
   repeated?: boolean;
 }
 
+/** One word of a dependency parse. A record's are in `fields.sourceTree` and `fields.targetTree`. */
+export interface ParsedWord {
+  /** The word's span of the sentence, in UTF-16 units. */
+  start: number;
+  end: number;
+  /** The index of the word that it depends on, -1 for a root, or null if that is not known. */
+  head: number | null;
+}
+
 /** What a request may carry besides its text. A system refuses what it cannot use. */
 export interface Conditions {
   /** A value for each facet, such as `{ style: 'news' }`. */

@@ -38,6 +38,10 @@ export const backTranslationSchema = z
     weight: weight.refine((given) => given === undefined, 'use "sample", or give the other corpora a weight'),
     /** The name of the training corpus whose style and tags the pairs take. */
     like: z.string().min(1).optional(),
+    parses: corpusFields.parses.refine(
+      (given) => !given?.source,
+      'the source is yet to be written; give only "target"',
+    ),
     ...reverseFields,
   })
   .superRefine((given, context) => {

@@ -1,10 +1,8 @@
-/** One word of a dependency tree. */
-export interface TreeWord {
+import type { ParsedWord } from '../types.js';
+
+/** One word of a whole, labelled dependency tree. */
+export interface TreeWord extends ParsedWord {
   text: string;
-  /** The word's span of the sentence, in UTF-16 units. */
-  start: number;
-  end: number;
-  /** The index of the word that it depends on, or -1 for the root. */
   head: number;
   /** A Universal Dependencies relation, such as `nsubj`. */
   relation: string;
