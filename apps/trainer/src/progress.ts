@@ -16,8 +16,9 @@ function duration(seconds: number): string {
 
 function describeScores({ directions }: Validation): string {
   const entries = Object.entries(directions);
-  const each = entries.map(([name, { bleu, loss, tokenizer }]) => {
-    return `${entries.length > 1 ? `${name} ` : ''}dev BLEU ${bleu.toFixed(2)} (${tokenizer}), dev loss ${loss.toFixed(3)}`;
+  const each = entries.map(([name, { bleu, loss, tokenizer, metrics = {} }]) => {
+    const further = Object.entries(metrics).map(([metric, value]) => `, ${metric} ${value.toFixed(2)}`);
+    return `${entries.length > 1 ? `${name} ` : ''}dev BLEU ${bleu.toFixed(2)} (${tokenizer}), dev loss ${loss.toFixed(3)}${further.join('')}`;
   });
   return each.join('; ');
 }

@@ -31,6 +31,6 @@ export { createNetwork, translationLoss } from './model/network.js';
 export { initialWeights, type Parameter, type Weights } from './model/parameters.js';
 export { defineTechnique } from './model/plugin.js';
 export type { Files, Keep, LossTerm, Occasion, Plugin, Sentence, Technique, Tokenizers } from './model/plugin.js';
-export { replaceHead, selectHead, type Attention, type AttentionSite } from './network/attention.js';
+export { replaceHead, selectHead, type Attention, type AttentionSite, type BlockSite } from './network/attention.js';
 export { Forward } from './network/forward.js';
 export type { PassOutput, PassSite } from './network/stack.js';

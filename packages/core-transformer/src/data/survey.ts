@@ -29,6 +29,7 @@ interface Sampled {
   lot: number;
   place: number;
   json: string;
+  size: number;
 }
 
 /** A dev set may be taken from the sample, so its documents must show where records were left out. */
@@ -58,12 +59,14 @@ export async function survey(records: Records): Promise<Survey> {
     totals.targetBytes += Buffer.byteLength(record.target);
     if (usable++ % RUN === 0 && usable > 1) lot = random.uniform();
     if (lot >= threshold) continue;
+    // Fields count for nothing, so that a corpus has the same vocabulary with tags or parses as without.
+    const size = record.fields ? asJson({ ...record, fields: undefined }).length : json.length;
     // The record's own strings are slices that would keep a whole block of the file in memory.
-    sample.push({ lot, place: totals.records, json });
-    if ((sampled += json.length) <= SAMPLE_CHARACTERS) continue;
+    sample.push({ lot, place: totals.records, json, size });
+    if ((sampled += size) <= SAMPLE_CHARACTERS) continue;
     threshold *= 0.9;
     sample = sample.filter(({ lot }) => lot < threshold);
-    sampled = sample.reduce((total, { json }) => total + json.length, 0);
+    sampled = sample.reduce((total, { size }) => total + size, 0);
   }
   return { ...totals, hash: hash.digest('hex'), sample: recordsOf(sample) };
 }

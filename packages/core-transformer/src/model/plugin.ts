@@ -1,13 +1,14 @@
 import type { Random } from '@honyaku/common';
 import type { ParallelRecord, Translation, TranslationRequest } from '@honyaku/corpus';
-import type { Tensor } from '@honyaku/engine';
+import type { Execution, Tensor } from '@honyaku/engine';
 import type { Tokenizer } from '@honyaku/subword';
 import type { z } from 'zod';
 import type { Example, Feature } from '../data/example.js';
-import type { AttentionSite } from '../network/attention.js';
+import type { AttentionSite, BlockSite } from '../network/attention.js';
 import type { Forward } from '../network/forward.js';
 import type { PassSite } from '../network/stack.js';
-import type { Architecture, Side } from './architecture.js';
+import type { Architecture, Direction, Side } from './architecture.js';
+import type { Model } from './network.js';
 import type { Parameter } from './parameters.js';
 import type { Shape } from './shape.js';
 
@@ -93,6 +94,8 @@ export interface Plugin {
   embedTokens?(embeddings: Tensor, site: PassSite): Tensor;
   /** Changes a pass's input `[tokens, width]`, after the positions are added. */
   embed?(embeddings: Tensor, site: PassSite): Tensor;
+  /** Changes a block's queries `[tokens, width]`, in which the heads lie side by side. No row may read another. */
+  attentionQueries?(queries: Tensor, site: BlockSite): Tensor;
   /** Changes scores `[sentence, head, query, key]`, before the mask and the softmax. */
   attentionScores?(scores: Tensor, site: AttentionSite): Tensor;
   /** Joins what a layer read from each memory, `[tokens, width]`. With no answer from any plug-in they are added. */
@@ -104,4 +107,6 @@ export interface Plugin {
   carry?(carried: unknown, sentence: Sentence, translation: Translation): unknown;
   /** Limits `carry` to the direction that reads this side. Lines in the other need not wait for each other. */
   carriesFrom?: Side;
+  /** Further figures for a validation, by name. `dev` holds the pairs as requests in the direction, with their fields. */
+  measure?(model: Model, direction: Direction, dev: Sentence[], execution: Execution): Promise<Record<string, number>>;
 }

@@ -31,9 +31,10 @@ export interface Attention {
 
 const nameOf = ({ pass, layer, block }: BlockSite) => `${pass.stack}.${layer}.${block}`;
 
-/** Projects rows `[tokens, width]` and gathers them to `[sentence, head, length, headWidth]`. */
-function toHeads(site: BlockSite, part: string, rows: Tensor, layout: Layout): Tensor {
-  const projected = site.forward.dense(`${nameOf(site)}.${part}`, rows);
+const project = (site: BlockSite, part: string, rows: Tensor) => site.forward.dense(`${nameOf(site)}.${part}`, rows);
+
+/** Gathers rows `[tokens, width]` to `[sentence, head, length, headWidth]`. */
+function toHeads(site: BlockSite, projected: Tensor, layout: Layout): Tensor {
   const { heads } = site.forward.network.shape;
   return layout.splitHeads?.(projected) ?? toGrid(reshape(projected, [0, heads, -1]), layout.byHead);
 }
@@ -43,14 +44,19 @@ function fromHeads(grid: Tensor, layout: Layout): Tensor {
 }
 
 export function projectMemory(site: BlockSite, states: Tensor, layout: Layout, bias: Tensor): Memory {
-  return { keys: toHeads(site, 'key', states, layout), values: toHeads(site, 'value', states, layout), bias };
+  const [keys, values] = ['key', 'value'].map((part) => toHeads(site, project(site, part, states), layout));
+  return { keys, values, bias };
 }
 
 /** Attends from rows `[tokens, width]`, and gives rows of the same shape. */
 export function attend(site: BlockSite, rows: Tensor, { keys, values, bias }: Memory): Attention & { output: Tensor } {
   const { forward, layout, pass, layer, block } = site;
   const { shape, plugins } = forward.network;
-  const queries = toHeads(site, 'query', rows, layout);
+  const flatQueries = plugins.reduce(
+    (queries, plugin) => plugin.attentionQueries?.(queries, site) ?? queries,
+    project(site, 'query', rows),
+  );
+  const queries = toHeads(site, flatQueries, layout);
   const products = mul(matMul(queries, keys, { transposeB: true }), (shape.width / shape.heads) ** -0.5);
   const changed = plugins.reduce(
     (scores, plugin) => plugin.attentionScores?.(scores, { ...site, queries, keys }) ?? scores,
@@ -60,7 +66,7 @@ export function attend(site: BlockSite, rows: Tensor, { keys, values, bias }: Me
   const weights = softmax(scores);
   const dropped = forward.dropout(weights, `${pass.name}.${layer}.${block}.weights`, 'attentionDropout');
   const mixed = fromHeads(matMul(dropped, values), layout); // [tokens, width]
-  return { scores, weights, output: forward.dense(`${nameOf(site)}.output`, mixed) };
+  return { scores, weights, output: project(site, 'output', mixed) };
 }
 
 /** One head of `[sentence, head, ...]`, as `[sentence, 1, ...]`. */

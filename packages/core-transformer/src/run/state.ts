@@ -6,6 +6,7 @@ const natural = z.int().min(0);
 // JSON has no infinity, which is what a hopeless model's loss may be.
 const loss = z.number().catch(Infinity);
 const scores = z.object({ loss, bleu: z.number() });
+const inDirection = scores.extend({ tokenizer: z.string(), metrics: z.record(z.string(), loss).optional() });
 
 /** Everything besides tensors that a run needs in order to go on exactly as if it had not stopped. */
 export const stateSchema = z.strictObject({
@@ -60,7 +61,7 @@ export const runSchema = z.strictObject({
       steps: natural,
       seconds: z.number(),
       chosenSteps: z.array(natural),
-      dev: scores.extend({ directions: z.record(z.string(), scores.extend({ tokenizer: z.string() })) }),
+      dev: scores.extend({ directions: z.record(z.string(), inDirection) }),
     })
     .optional(),
 });

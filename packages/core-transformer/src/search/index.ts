@@ -1,4 +1,6 @@
+export { AttentionReader, type HeadPlace } from './attention-reader.js';
 export type { SearchExecution } from './execution.js';
+export { directionFor } from './inference.js';
 export { searchSchema, type SearchOptions } from './options.js';
 export { ModelScorer } from './scorer.js';
 export { learnShortlist } from './shortlist-file.js';

@@ -1,12 +1,10 @@
 import type { PairScore, Scorer, ScoringRequest } from '@honyaku/corpus';
 import type { Execution } from '@honyaku/engine';
-import { carryOn, type Carried } from '../data/documents.js';
-import { makeExample } from '../data/example.js';
 import { groupBy } from '../group-by.js';
-import { otherSide, type Direction } from '../model/architecture.js';
+import type { Direction } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
 import { ForcedPass } from './forced-pass.js';
-import { directionFor } from './inference.js';
+import { examplesFor } from './request-examples.js';
 
 /** How probable the model finds given translations. */
 export class ModelScorer implements Scorer {
@@ -22,21 +20,7 @@ export class ModelScorer implements Scorer {
   }
 
   async score(requests: readonly ScoringRequest[]): Promise<PairScore[]> {
-    const { network } = this.model;
-    const documents = new Map<string | undefined, Carried>();
-    const jobs = requests.map((sentence, index) => {
-      const direction = directionFor(network, sentence);
-      const [input, output] = [direction.input, otherSide(direction.input)];
-      const sequences = {
-        [input]: network.tokenizers[input].encode(sentence.source.trim()),
-        [output]: network.tokenizers[output].encode(sentence.target.trim()),
-      };
-      const { document, target: text } = sentence;
-      const carried = documents.get(document);
-      if (document !== undefined) documents.set(document, carryOn(network.plugins, input, carried, sentence, { text }));
-      return { index, direction, example: makeExample(network, sequences, { sentence, input }, carried) };
-    });
-
+    const jobs = examplesFor(this.model.network, requests);
     const scores = new Array<PairScore>(jobs.length);
     for (const [direction, alike] of groupBy(jobs, (job) => job.direction)) {
       const found = await this.passes.get(direction)!.score(alike.map(({ example }) => example));

@@ -18,8 +18,8 @@ export interface DevScores {
 }
 
 export interface Validation extends DevScores {
-  /** The figures above are the means of these. `tokenizer` is the scorer's. */
-  directions: Record<string, DevScores & { tokenizer: string }>;
+  /** The figures above are the means of these. `tokenizer` is the scorer's, and `metrics` are the plug-ins'. */
+  directions: Record<string, DevScores & { tokenizer: string; metrics?: Record<string, number> }>;
 }
 
 function requestFor({ name, input }: Direction, record: ParallelRecord): ScoringRequest {
@@ -57,6 +57,7 @@ export class Validator {
       directions[direction.name] = {
         loss: await this.loss(model, direction),
         ...(await this.bleu(model, direction, search)),
+        ...(await this.metrics(model, direction)),
       };
     }
     const each = Object.values(directions);
@@ -69,6 +70,14 @@ export class Validator {
     const requests = this.scorable.map((record) => requestFor(direction, record));
     const scores = await scorer.score(requests).finally(() => scorer.dispose());
     return -total(scores.map(({ logProbability }) => logProbability)) / total(scores.map(({ tokens }) => tokens));
+  }
+
+  private async metrics(model: Model, direction: Direction) {
+    const requests = this.scorable.map((record) => requestFor(direction, record));
+    const metrics: Record<string, number> = {};
+    for (const plugin of this.network.plugins)
+      Object.assign(metrics, await plugin.measure?.(model, direction, requests, this.execution));
+    return Object.keys(metrics).length > 0 ? { metrics } : {};
   }
 
   private async bleu(model: Model, direction: Direction, search: SearchOptions) {

@@ -8,7 +8,7 @@ import type { NetworkParts } from '../model/network.js';
 import type { Job } from './job.js';
 
 /** Part of the cache key. Raise it when the same corpus would give another vocabulary. */
-const METHOD = 2;
+const METHOD = 3;
 
 /** Learns one vocabulary from the given sides, and gives the `tokenizer.json` of each. Each has its own preparation. */
 async function learn({ set, cache, settings }: Job, size: number, sides: Side[]): Promise<string[]> {
