@@ -8,6 +8,7 @@ import { declareExperiment } from './cli/experiment.js';
 import { declareParaphrase } from './cli/paraphrase.js';
 import { declareTrain } from './cli/train.js';
 import { declareTranslate } from './cli/translate.js';
+import { declareTrees } from './cli/trees.js';
 import { version } from './version.js';
 
 /** Each command's code loads only when it runs, so that help and mistakes in flags cost no tensor library. */
@@ -19,7 +20,15 @@ export function createProgram(): Command {
       outputError: (message, write) => write(`honyaku: ${message.replace('error: ', '').trim().replace('\n', ' ')}\n`),
     });
 
-  for (const declare of [declareTrain, declareTranslate, declareData, declareAlign, declareExperiment, declareExchange])
+  for (const declare of [
+    declareTrain,
+    declareTranslate,
+    declareData,
+    declareAlign,
+    declareTrees,
+    declareExperiment,
+    declareExchange,
+  ])
     declare(program);
   declareParaphrase(program);
   declareDenoiser(program);

@@ -1,21 +1,14 @@
-import { HonyakuError } from '@honyaku/common';
 import { defineTechnique, type Technique } from '@honyaku/core-transformer';
+import { attentionMethod } from './attention/method.js';
 import { distanceMethod } from './grammar/method.js';
 import { syntaxSchema, type SyntaxSettings } from './options.js';
 
 /** The technique's own two steps, for the options of one method. */
 export type Method<Options> = Pick<Technique<Options>, 'learn' | 'create'>;
 
-const unbuilt: Method<SyntaxSettings> = {
-  create({ options }) {
-    throw new HonyakuError('option', `techniques.syncsyntax: "method: ${options.method}" is not built yet.`);
-  },
-};
-
 const METHODS: { [Name in SyntaxSettings['method']]: Method<Extract<SyntaxSettings, { method: Name }>> } = {
-  dependency: unbuilt,
-  synchronous: unbuilt,
-
+  dependency: attentionMethod,
+  synchronous: attentionMethod,
   distance: distanceMethod,
 };
 

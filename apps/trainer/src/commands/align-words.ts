@@ -8,7 +8,7 @@ const atSpaces = (line: string): string[] => line.match(/\S+/g) ?? [];
 const asJapanese = (line: string) => atSpaces(loadSegmenterSync().split(line).join(' '));
 
 /** Text that another tool has split keeps its words, though MeCab would find a few more. */
-function isUnspacedJapanese(lines: string[]): boolean {
+export function isUnspacedJapanese(lines: string[]): boolean {
   const stride = Math.ceil(lines.length / SAMPLE_LINES);
   const sample = lines.filter((line, n) => n % stride === 0 && line.trim() !== '').map((line) => line.slice(0, 500));
   const withKana = sample.filter((line) => /[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(line));

@@ -25,6 +25,7 @@ const PRELUDES: Record<string, () => Promise<{ prelude: Prelude }>> = {
   denoise: () => import('./denoiser.js'),
   tagger: () => import('./tagger.js'),
   'context-nmt': () => import('./context-nmt.js'),
+  syncsyntax: () => import('./syncsyntax.js'),
 };
 
 export async function preludesOf({ data, techniques }: Task): Promise<Prelude[]> {

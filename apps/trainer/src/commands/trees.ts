@@ -1,0 +1,73 @@
+import { once } from 'node:events';
+import { HonyakuError } from '@honyaku/common';
+import { readLines } from '@honyaku/common/lines';
+import { directionFor, loadModel, MAX_POSITIONS, parseOptions } from '@honyaku/core-transformer';
+import { formatConllu } from '@honyaku/corpus';
+import { ModelParser } from '@honyaku/syncsyntax';
+import { z } from 'zod';
+import type { FlagValues } from '../cli/flags.js';
+import { treesFlags } from '../cli/trees.js';
+import { executionFields, settleExecution } from '../config/execution.js';
+import { applyFlags, flagFor } from '../config/from-flags.js';
+import { loadPlugins } from '../plugins.js';
+import { inGroups } from '../preludes/records.js';
+import { isUnspacedJapanese, spaceWords, wordsOf } from './align-words.js';
+import { tagsSchema } from './translate-requests.js';
+
+const LINES_AT_ONCE = 512;
+/** A word keeps its apostrophes and whatever is inside it. Any other character stands alone, or with its repeats. */
+const WORD_OR_MARK = /[\p{L}\p{N}\p{M}'’](?:\S*[\p{L}\p{N}\p{M}'’])?|(\S)\1*/gu;
+
+const commandSchema = z.strictObject({
+  input: z
+    .strictObject({ path: z.string().default('-'), direction: z.string().optional(), tags: tagsSchema.optional() })
+    .prefault({}),
+  split: z.enum(['auto', 'spaces', 'japanese']).default('auto'),
+  ...executionFields,
+});
+
+function spansOf(line: string, words: string[]) {
+  let end = 0;
+  return words.map((word) => {
+    const start = line.indexOf(word, end);
+    return { start, end: (end = start + word.length) };
+  });
+}
+
+export async function treesCommand(folder: string, flags: FlagValues): Promise<void> {
+  const describe = (key: string) => flagFor(treesFlags, key) ?? key;
+  const { input, split, plugins, ...execution } = parseOptions(commandSchema, applyFlags(treesFlags, flags), describe);
+  const { path, direction, tags } = input;
+  const techniques = await loadPlugins(
+    plugins.map((name) => ({ name, folder: '.' })),
+    { models: [folder] },
+  );
+  const model = await loadModel(folder, { techniques });
+  const parser = new ModelParser(model, { direction }, await settleExecution(execution, 'parsing is little work'));
+  const tokenizer = model.network.tokenizers[directionFor(model.network, { direction }).input];
+
+  const name = path === '-' ? 'standard input' : path;
+  const lines = await readLines(path === '-' ? { name, bytes: process.stdin } : path);
+  const long = lines.findIndex((line) => tokenizer.encode(line.trim()).length >= MAX_POSITIONS);
+  if (long >= 0) {
+    const cause = `it has more than ${MAX_POSITIONS - 1} tokens`;
+    throw new HonyakuError('input', `${name}, line ${long + 1}: ${cause}; put one sentence on each line.`);
+  }
+  const spaced = spaceWords(
+    lines,
+    split === 'auto' ? (isUnspacedJapanese(lines) ? 'japanese' : 'spaces') : split,
+    name,
+  );
+  for await (const group of inGroups(lines.keys(), LINES_AT_ONCE)) {
+    const requests = group.map((index) => {
+      const words = split === 'auto' ? (spaced[index].match(WORD_OR_MARK) ?? []) : wordsOf(spaced[index]);
+      return { source: lines[index], words: spansOf(lines[index], words), tags };
+    });
+    // CoNLL-U has no empty sentence, so each is named by its line.
+    const trees = (await parser.parse(requests)).map((arcs, i) =>
+      arcs.length > 0 ? formatConllu(group[i] + 1, lines[group[i]], arcs) : '',
+    );
+    if (!process.stdout.write(trees.join(''))) await once(process.stdout, 'drain');
+  }
+  await parser.dispose();
+}
