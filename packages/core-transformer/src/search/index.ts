@@ -7,6 +7,9 @@ export { learnShortlist } from './shortlist-file.js';
 export { ModelTranslator } from './translator.js';
 
 // Searching with another decoder.
+export { assembleLine, type SearchedLine } from './assemble.js';
+export { splitLine, type Encodes } from './long-lines.js';
+export { searchVocabulary } from './setup.js';
 export { BeamSearch } from './beam.js';
 export { Sampling } from './sampling.js';
 export {

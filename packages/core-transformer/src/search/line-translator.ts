@@ -1,5 +1,4 @@
 import { HonyakuError } from '@honyaku/common';
-import type { Hypothesis, Translation } from '@honyaku/corpus';
 import { anyCarries, carryOn, type Carried } from '../data/documents.js';
 import { makeExample } from '../data/example.js';
 import { groupBy } from '../group-by.js';
@@ -7,8 +6,9 @@ import { otherSide, type Direction, type Side } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
 import type { Sentence } from '../model/plugin.js';
 import { MAX_POSITIONS } from '../model/shape.js';
+import { assembleLine, hypothesisOf } from './assemble.js';
 import type { Part } from './batch-searcher.js';
-import { joinParts, splitLine } from './long-lines.js';
+import { splitLine } from './long-lines.js';
 import type { SearchSettings } from './options.js';
 import type { FinishedPath } from './path.js';
 import type { Rescorer } from './rescorer.js';
@@ -32,6 +32,7 @@ export class LineTranslator {
   async translate(requests: { sentence: Sentence; carried?: Carried }[]) {
     const { network, lengths } = this.model;
     const { input } = this.direction;
+    const output = network.tokenizers[this.output];
     const carries = anyCarries(network.plugins, input);
     const lines = requests.map(({ sentence, carried }) => {
       const { parts, cutInside } = splitLine(sentence.source, network.tokenizers[input], lengths[input]);
@@ -60,41 +61,15 @@ export class LineTranslator {
         line.paths.push(paths);
         line.reachedLimit ||= paths[0].ids.length >= parts[i].maxLength;
         if (carries)
-          line.carried = carryOn(network.plugins, input, line.carried, sentences[i], this.hypothesis([paths], 0));
+          line.carried = carryOn(network.plugins, input, line.carried, sentences[i], hypothesisOf([paths], 0, output));
       });
     }
-    return lines.map(({ paths, cutInside, reachedLimit, carried }) => ({
-      translation: this.assemble(paths, cutInside, reachedLimit),
-      carried,
-    }));
+    return lines.map((line) => ({ translation: assembleLine(line, output, this.settings), carried: line.carried }));
   }
 
   private maxLengthFor(sourceLength: number): number {
     const generous = Math.max(3 * sourceLength + 10, this.model.lengths[this.output].usual, this.settings.minLength);
     return this.settings.maxLength ?? Math.min(generous, MAX_POSITIONS - 1);
-  }
-
-  /** The line's translation of a given rank joins its parts' of that rank, or their last if they have fewer. */
-  private hypothesis(parts: FinishedPath[][], rank: number): Hypothesis {
-    const paths = parts.map((finished) => finished[Math.min(rank, finished.length - 1)]);
-    const tokenizer = this.model.network.tokenizers[this.output];
-    return {
-      text: joinParts(paths.map(({ ids }) => tokenizer.decode(ids).trim())),
-      score: paths.reduce((total, { score }) => total + score / paths.length, 0),
-    };
-  }
-
-  private assemble(parts: FinishedPath[][], cutInside: boolean, reachedLimit: boolean): Translation {
-    const { rows, nbest, sampling } = this.settings;
-    const all = Array.from({ length: nbest > 1 ? rows : 1 }, (_, rank) => this.hypothesis(parts, rank));
-    // A beam may reach one text by two segmentations. Repeated samples are kept, as their number means something.
-    const isNew = ({ text }: Hypothesis, index: number) => all.findIndex((other) => other.text === text) === index;
-    const [best, ...alternatives] = (sampling ? all : all.filter(isNew)).slice(0, nbest);
-
-    const warnings: string[] = [];
-    if (cutInside) warnings.push('a sentence is far longer than those trained on, and was translated in parts');
-    if (reachedLimit) warnings.push('the translation reached the length limit, and may be incomplete');
-    return { ...best, ...(nbest > 1 && { alternatives }), ...(warnings.length > 0 && { warnings }) };
   }
 
   async dispose(): Promise<void> {

@@ -10,8 +10,10 @@ const UNSPACED = '[\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\uFF01-\\uFF60
 const ENDS_UNSPACED = new RegExp(`${UNSPACED}$`, 'u');
 const SPACED_OUT = new RegExp(`${UNSPACED} ${UNSPACED}`, 'u');
 
+export type Encodes = Pick<Tokenizer, 'encode' | 'encodeWithOffsets' | 'piece'>;
+
 /** Cuts one sentence into parts of at most `limit` tokens: after a comma if it can, else at a space, else anywhere. */
-function cutSentence(text: string, tokenizer: Tokenizer, limit: number): string[] {
+function cutSentence(text: string, tokenizer: Encodes, limit: number): string[] {
   const starts = tokenizer.encodeWithOffsets(text).offsets.map(([start]) => start);
   const afterClause = (token: number) => CLAUSE_END.test(text.slice(starts[token - 1], starts[token]));
   const atSpace = (token: number) => /\s/.test(text[starts[token]]);
@@ -31,7 +33,7 @@ function cutSentence(text: string, tokenizer: Tokenizer, limit: number): string[
  * the lines it was trained on, so one with unusually many tokens or sentences is split at sentence ends, and a sentence
  * far longer than any it saw is cut further, which `cutInside` reports.
  */
-export function splitLine(line: string, tokenizer: Tokenizer, { usual, longest, sentences: usualSentences }: Lengths) {
+export function splitLine(line: string, tokenizer: Encodes, { usual, longest, sentences: usualSentences }: Lengths) {
   const limit = Math.min(Math.max(longest, 2 * usual, 32), MAX_POSITIONS / 2);
   const encodeAll = (texts: string[]) =>
     texts

@@ -10,7 +10,9 @@ import type { SearchVocabulary } from './search.js';
 import { readLexicon } from './shortlist-file.js';
 import { prepareShortlist } from './shortlist.js';
 
-function searchVocabulary(tokenizer: Tokenizer): SearchVocabulary {
+export function searchVocabulary(
+  tokenizer: Pick<Tokenizer, 'size' | 'bosId' | 'eosId' | 'reserved' | 'decode'>,
+): SearchVocabulary {
   const { size, bosId, eosId } = tokenizer;
   const texts = Array.from({ length: size }, (_, id) => tokenizer.decode([id]));
   const matching = (pattern: RegExp) => [...texts.keys()].filter((id) => pattern.test(texts[id]) && id !== eosId);

@@ -26,5 +26,5 @@ export function parseJson<Schema extends z.ZodType>(schema: Schema, { path, byte
   } catch (cause) {
     throw new HonyakuError('model', `${path} is not JSON; download it again.`, { cause });
   }
-  return parseOptions(schema, value, (key) => `Cannot import ${path}${key && `: ${key.replace(/\s/g, ' ')}`}`, 'model');
+  return parseOptions(schema, value, (key) => `Cannot use ${path}${key && `: ${key.replace(/\s/g, ' ')}`}`, 'model');
 }
