@@ -6,7 +6,7 @@ import { median } from './table.js';
 import { stepOptions, timedSteps, type Case } from './train-case.js';
 
 const ROUNDS = 7;
-const STEPS_IN_ROUND = 4;
+export const STEPS_IN_ROUND = 4;
 /** How many batches a race of training takes. */
 export const BATCHES = (ROUNDS + 1) * STEPS_IN_ROUND;
 const SENTENCES = 200;

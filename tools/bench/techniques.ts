@@ -4,6 +4,7 @@ import { corpora } from './corpora.js';
 import { isChosen, median, type Benchmark } from './table.js';
 import { contextCases } from './techniques-context.js';
 import { dualCases } from './techniques-dual.js';
+import { grammarCases } from './techniques-grammar.js';
 import { BATCHES, race, training, translating, withTechnique, type Runner } from './techniques-runners.js';
 import { prepareCase, type Case } from './train-case.js';
 
@@ -52,4 +53,5 @@ export const benchmark: Benchmark = async function* (filter, folder) {
   }
   yield* contextCases(filter, folder);
   yield* dualCases(filter, folder);
+  yield* grammarCases(filter, folder);
 };
