@@ -100,6 +100,15 @@ test('a branch starts from the very weights of its step', () => {
   expect(weightsIn(point).equals(weightsIn(inFolder('twenty')))).toBe(true);
 });
 
+test('two copies of the command share the steps, and give the scores of one', async () => {
+  const copies = [1, 2].map(() => start(command({ out: 'shared' }, '--format', 'json')));
+  expect(await Promise.all(copies.map(({ ended }) => ended))).toEqual([0, 0]);
+  const taken = copies.flatMap(({ output }) => output.stderr.match(/(?<=^\[\d+\/\d+\] )train .*/gm) ?? []);
+  expect(taken).toHaveLength(3);
+  const scoresIn = (json) => JSON.parse(json).tests[0].rows.map(({ runs }) => runs.map(({ scores }) => scores));
+  for (const { output } of copies) expect(scoresIn(output.stdout)).toEqual(scoresIn(first.stdout));
+});
+
 test('it goes on from the checkpoint after a kill or Ctrl-C, and can branch at a step that has gone by', async () => {
   const changes = { out: 'killed', training: { ...training, checkpointSeconds: 0 }, seeds: [2] };
   const args = command({ ...changes, variants: [{ name: 'plain' }] });

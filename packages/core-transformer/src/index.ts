@@ -9,6 +9,7 @@ export { parseOptions } from './parse-options.js';
 export * from './search/index.js';
 export * from './exchange/index.js';
 export { loadModel, saveModel } from './storage/model-folder.js';
+export { whileLocked } from './storage/lock.js';
 export { defaultCacheFolder, StepCache } from './storage/step-cache.js';
 export type { TrainingEvent, TrainingResult } from './training/events.js';
 export { trainingSchema, type Plan, type TrainingOptions } from './training/options.js';

@@ -1,3 +1,6 @@
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { whileLocked } from '@honyaku/core-transformer';
 import type { ExperimentFlags } from '../cli/experiment.js';
 import { readExperiment } from '../experiment/file/read-experiment.js';
 import { collectResults } from '../experiment/results/collect.js';
@@ -7,14 +10,20 @@ import { makePlan } from '../experiment/work/plan.js';
 import { rehearse } from '../experiment/work/rehearse.js';
 import { Interrupted, type Step } from '../experiment/work/step.js';
 
-/** False if Ctrl-C stopped a training. */
+const WAIT_MS = 500;
+
+/** Takes whichever steps no other copy of the command has, until all are done. False if Ctrl-C stopped a training. */
 async function carryOut(steps: Step[]): Promise<boolean> {
+  const announce = (step: Step) =>
+    console.error(`[${steps.indexOf(step) + 1}/${steps.length}] ${step.label}, in ${step.folder}`);
   try {
-    for (const [index, step] of steps.entries()) {
-      // One step may finish another, as a training does the branch points that it passes.
-      if (step.isDone) continue;
-      console.error(`[${index + 1}/${steps.length}] ${step.label}, in ${step.folder}`);
-      await step.run();
+    for (let left = steps, waiting = false; left.length > 0;) {
+      const passed: Step[] = [];
+      for (const step of left) if (!(await step.runIfFree(() => announce(step)))) passed.push(step);
+      const stuck = passed.length === left.length;
+      if (stuck && !waiting) console.error(`Waiting for another process to ${passed[0].label}`);
+      if (stuck) await setTimeout(WAIT_MS);
+      [left, waiting] = [passed, stuck];
     }
     return true;
   } catch (error) {
@@ -33,8 +42,10 @@ export async function experimentCommand(file: string, flags: ExperimentFlags): P
   if (flags.dryRun) return left.forEach(({ label }) => console.log(label));
   if (!(await carryOut(left))) return;
 
-  const results = await collectResults(experiment, plan, out);
-  await out.writeTables(results);
-  console.error(`The tables are in ${experiment.out}, and each row's models and translations under "rows" there.`);
-  process.stdout.write(formats[flags.format](results));
+  await whileLocked(join(experiment.store, 'locks/tables'), async () => {
+    const results = await collectResults(experiment, plan, out);
+    await out.writeTables(results);
+    console.error(`The tables are in ${experiment.out}, and each row's models and translations under "rows" there.`);
+    process.stdout.write(formats[flags.format](results));
+  });
 }

@@ -1,10 +1,9 @@
-// eslint-disable-next-line @typescript-eslint/triple-slash-reference -- the library has no types of its own
-/// <reference path="./fs-native-extensions.d.ts" />
 import { existsSync } from 'node:fs';
-import { mkdir, open, readdir, type FileHandle } from 'node:fs/promises';
+import { readdir, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HonyakuError, onFile } from '@honyaku/common';
 import { PARTIAL, readWhole } from '../storage/files.js';
+import { tryToLock } from '../storage/lock.js';
 import { MODEL_ENTRIES } from '../storage/model-folder.js';
 
 export const METRICS = 'metrics.jsonl';
@@ -34,16 +33,10 @@ export async function checkNothingInTheWay(out: string): Promise<void> {
   );
 }
 
-/** Makes sure that `out` is free or holds a run, and locks it. The system frees the lock however the process ends. */
+/** Makes sure that `out` is free or holds a run, and locks it. */
 export async function claimFolder(out: string): Promise<FileHandle> {
   await checkNothingInTheWay(out);
-  // A native module, which those who only translate need not load. Its version is pinned: 1.6.0 crashes Node 20.
-  const { tryLock } = await import('fs-native-extensions');
-  const lock = await onFile('write', out, async () => {
-    await mkdir(join(out, TRAINING), { recursive: true });
-    return open(join(out, TRAINING, LOCK), 'a');
-  });
-  if (tryLock(lock.fd)) return lock;
-  await lock.close();
+  const lock = await onFile('write', out, () => tryToLock(join(out, TRAINING, LOCK)));
+  if (lock) return lock;
   throw new HonyakuError('training', `Another run is writing to ${out}; wait for it, or ${CHOOSE_ANOTHER}.`);
 }

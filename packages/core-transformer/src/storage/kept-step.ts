@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { explainFileError, onFile } from '@honyaku/common';
 import { writeWhole } from './files.js';
+import { whileLocked } from './lock.js';
 
 const RESULT = 'step.json';
 
@@ -22,11 +23,20 @@ export class KeptStep<Result> {
     }
   }
 
-  /** `make` returns JSON. It must cope with whatever an earlier call left in the folder. */
-  async run(make: (folder: string) => Promise<Result>): Promise<void> {
-    await onFile('write', this.folder, async () => {
+  /**
+   * `make` returns JSON. It must cope with whatever an earlier call left in the folder. One process at a time makes a
+   * step, and only if it is not done by then. False if another is at it, and `wait` is off.
+   */
+  run(
+    make: (folder: string) => Promise<Result>,
+    { wait = true, isDone = () => this.result() !== undefined } = {},
+  ): Promise<boolean> {
+    const work = async () => {
+      if (isDone()) return;
       await mkdir(this.folder, { recursive: true });
       await writeWhole(join(this.folder, RESULT), `${JSON.stringify(await make(this.folder), null, 2)}\n`);
-    });
+    };
+    const lock = join(dirname(this.folder), 'locks', basename(this.folder));
+    return onFile('write', this.folder, () => whileLocked(lock, work, wait));
   }
 }

@@ -11,6 +11,8 @@ export interface Work<Result> {
   inputs: unknown;
   /** The steps whose files it reads. It is keyed by the hash of what they made. */
   needs?: Step<{ hash: string }>[];
+  /** A step that must come first, but is no part of the key. */
+  after?: Step;
   make: (folder: string) => Promise<Result>;
   /** False if what it made has been changed or removed since, and must be made again. */
   isIntact?(folder: string, result: Result): boolean;
@@ -43,8 +45,15 @@ export class Step<Result = unknown> {
   }
 
   /** Another step may give its own `make`, when it comes by this one's result on its way. */
-  run(make: Work<Result>['make'] = this.work.make): Promise<void> {
-    return this.kept().run(make);
+  async run(make: Work<Result>['make'] = this.work.make): Promise<void> {
+    await this.kept().run(make, { isDone: () => this.isDone });
+  }
+
+  /** False, with nothing done, if it must wait for another step, or another process is at it. */
+  async runIfFree(announce: () => void): Promise<boolean> {
+    const { needs = [], after, make } = this.work;
+    if ([...needs, after].some((step) => step && !step.isDone)) return false;
+    return this.kept().run((folder) => (announce(), make(folder)), { wait: false, isDone: () => this.isDone });
   }
 
   private kept() {

@@ -59,7 +59,14 @@ export class Training {
     const { inputs, needs } = this.key();
     const label = `keep step ${step} of ${this.label}${this.step.isDone ? ', by training that far again' : ''}`;
     const make = (folder: string) => this.replay(step, folder);
-    const point = this.steps.add({ kind: 'branch-point', label, inputs: { ...inputs, step }, needs, make });
+    const point: Step<Trained> = this.steps.add({
+      kind: 'branch-point',
+      label,
+      inputs: { ...inputs, step },
+      needs,
+      after: this.step,
+      make,
+    });
     branchPoints.set(this.step, (branchPoints.get(this.step) ?? new Map<number, Step<Trained>>()).set(step, point));
     return point;
   }
