@@ -23,10 +23,11 @@ const failingAt = (step) =>
     },
   });
 
+const late = pluginOf('late', {
+  losses: { late: { sum: (f) => f.crossEntropy('decode'), count: () => 9, from: 0.6 } },
+});
+
 describe('several steps in one call, as on CUDA', () => {
-  const late = pluginOf('late', {
-    losses: { late: { sum: (f) => f.crossEntropy('decode'), count: () => 9, from: 0.6 } },
-  });
   const given = { techniques: [failingAt(3), late], training: { dropout: 0, accumulate: 2, validateEvery: 7 } };
 
   test('train as single steps do, across a skipped step, a new phase and a validation', async () => {
@@ -131,14 +132,14 @@ describe.runIf(hasWebGpu())('WebGPU on a software renderer', () => {
     expect(placementIn(profile)).toEqual({ onDevice: expect.toSatisfy((nodes) => nodes > 1000), fallbacks: [] });
   });
 
-  test('a run goes from the CPU to WebGPU and back, and ends where it would have on the CPU', async () => {
-    const given = { training: { dropout: 0, maxSteps: 6 } };
+  test('a run goes from the CPU to WebGPU and back, with a new phase there, and ends where it would have on the CPU', async () => {
+    const given = { techniques: [late], training: { dropout: 0, maxSteps: 5 } };
     const out = newPath();
     await run({ ...given, out, abortAfter: 2 });
     const middle = await run({ ...given, out, abortAfter: 4, context: { device: 'webgpu' } });
     expect(middle.ofType('start')[0]).toMatchObject({ step: 2, device: 'webgpu' });
     await run({ ...given, out });
-    const [moved, stayed] = await Promise.all([out, (await run(given)).out].map((folder) => loadModel(folder)));
+    const [moved, stayed] = await Promise.all([out, (await run(given)).out].map((folder) => loadModel(folder, given)));
     expect(relativeDifference(moved.weights, stayed.weights)).toBeLessThan(1e-2);
   });
 });

@@ -34,11 +34,6 @@ function optionsFor(execution: Execution, kept: string[]): InferenceSession.Sess
 const toRuntime = (value: Value) =>
   isOnDevice(value) ? (value.handle as Tensor) : new Tensor(value.data, value.shape);
 
-const fromRuntime = (tensor: Tensor): Value =>
-  tensor.location === 'gpu-buffer'
-    ? webGpuTensor(tensor)
-    : { data: tensor.data as HostTensor['data'], shape: [...tensor.dims] };
-
 /**
  * Loads an ONNX model as a program. It takes the inputs that the model needs, and passes over any others.
  * The `kept` outputs stay on a WebGPU device.
@@ -53,6 +48,20 @@ export async function openSession(
   };
   if (execution.device === 'webgpu') await startWebGpu().catch(fail);
   const session = await InferenceSession.create(model, optionsFor(execution, kept)).catch(fail);
+  // A tensor on the device is freed by its session's allocator, so the session must outlive the last of them.
+  const users = new Set<object>([session]);
+  const leave = async (user: object) => {
+    if (users.delete(user) && users.size === 0) await session.release();
+  };
+  function fromRuntime(tensor: Tensor): Value {
+    if (tensor.location !== 'gpu-buffer') return { data: tensor.data as HostTensor['data'], shape: [...tensor.dims] };
+    users.add(tensor);
+    const dispose = () => {
+      tensor.dispose();
+      void leave(tensor);
+    };
+    return { ...webGpuTensor(tensor), dispose };
+  }
   return {
     async run(values) {
       const feeds: Record<string, Tensor> = {};
@@ -65,7 +74,7 @@ export async function openSession(
     },
     dispose() {
       if (execution.profile) session.endProfiling();
-      return session.release();
+      return leave(session);
     },
   };
 }
