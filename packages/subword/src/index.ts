@@ -5,3 +5,6 @@ export { Preparation, PREPARATION_STEPS, type PreparationStep, type WordEnds } f
 export { isLanguageToken, type Segmentation, type SentencePieceModel } from './sentencepiece/model.js';
 export { SentencePieceTokenizer } from './sentencepiece/tokenizer.js';
 export type { Encoding, Tokenizer } from './types.js';
+export { countWords } from './word-level/counts.js';
+export { commonWords, isUnsegmented, joinWords, splitWords, type Word } from './word-level/split.js';
+export { WordTokenizer } from './word-level/tokenizer.js';

@@ -5,6 +5,7 @@ import { readModel } from './read-json.js';
 import { checkedModel, SENTENCE_PIECE } from './sentencepiece/model.js';
 import { SentencePieceTokenizer } from './sentencepiece/tokenizer.js';
 import type { Tokenizer } from './types.js';
+import { WHOLE_WORDS, WordTokenizer } from './word-level/tokenizer.js';
 
 function parseJson(json: string): unknown {
   try {
@@ -22,6 +23,7 @@ export function parseTokenizer(json: string, { mecab }: { mecab?: WordEnds } = {
   const file = parseJson(json);
   if (!isObject(file) || !isObject(file.model)) throw damaged('it holds no model');
   if (file.model.type === SENTENCE_PIECE) return new SentencePieceTokenizer(checkedModel(file.model));
+  if (file.model.type === WHOLE_WORDS) return WordTokenizer.read(file.model, mecab);
   const { model, preparation } = readModel(file, file.model);
   return new BpeTokenizer(model, new Preparation(preparation, mecab));
 }

@@ -62,6 +62,8 @@ export const trainingSchema = z.strictObject({
         .min(300)
         .max(2 ** 18),
       shared: z.boolean(),
+      /** With `words`, each side has its own `size` commonest words, and `<unk>` for the rest. */
+      unit: z.enum(['subwords', 'words']),
     })
     .partial()
     .prefault({}),
