@@ -1,4 +1,3 @@
-import { readLines } from '@honyaku/common/lines';
 import type { Paraphraser } from '@honyaku/corpus';
 import {
   combineParaphrasers,
@@ -11,8 +10,8 @@ import {
 } from '@honyaku/paraphrase';
 import { z } from 'zod';
 import { settleExecution, type ExecutionSettings } from './config/execution.js';
-
-const PROTECTED_KINDS = ['numbers', 'urls', 'placeholders'] as const;
+import { protectionFields, readProtection } from './config/protection.js';
+import { denoiserSchema, multilingualSchema, openDenoiser, openMultilingual } from './sentence-paraphrasers.js';
 
 const wordsSchema = z.strictObject({
   /** A folder or a hub model. */
@@ -26,10 +25,9 @@ const wordsSchema = z.strictObject({
 /** Each generator that has a key is used, and they take turns. With none, it is `words` with its defaults. */
 export const paraphraserSchema = z.strictObject({
   words: wordsSchema.optional(),
-  /** A file with a name on each line, which no paraphrase may change. */
-  names: z.string().min(1).optional(),
-  /** Kinds that are protected unless they are listed here. */
-  unprotect: z.array(z.enum(PROTECTED_KINDS)).default([]),
+  denoiser: denoiserSchema.optional(),
+  multilingual: multilingualSchema.optional(),
+  ...protectionFields,
 });
 
 export type ParaphraserSettings = z.output<typeof paraphraserSchema>;
@@ -38,7 +36,7 @@ export interface OpenParaphraser extends Paraphraser {
   dispose(): Promise<void>;
 }
 
-interface Context {
+export interface Context {
   protect: ProtectionOptions;
   execution: ExecutionSettings;
 }
@@ -69,15 +67,13 @@ async function openWords(settings: z.output<typeof wordsSchema>, context: Contex
 }
 
 export async function openParaphraser(
-  { words, names, unprotect }: ParaphraserSettings,
+  { words, denoiser, multilingual, ...protection }: ParaphraserSettings,
   execution: ExecutionSettings = {},
 ): Promise<OpenParaphraser> {
-  const protect: ProtectionOptions = { names: names === undefined ? [] : await readLines(names) };
-  for (const kind of unprotect) protect[kind] = false;
-  const context = { protect, execution };
-
-  // The sentence-level generators come here.
+  const context = { protect: await readProtection(protection), execution };
   const generators: OpenParaphraser[] = [];
+  if (denoiser) generators.push(await openDenoiser(denoiser, context));
+  if (multilingual) generators.push(await openMultilingual(multilingual, context));
   if (words || generators.length === 0) generators.unshift(await openWords(words ?? wordsSchema.parse({}), context));
   return {
     ...combineParaphrasers(generators),

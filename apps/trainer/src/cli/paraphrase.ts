@@ -2,6 +2,16 @@ import type { Command } from 'commander';
 import { executionFlags } from './execution.js';
 import { file, number, text, withFlags, type Flag, type FlagValues } from './flags.js';
 
+export const protectionFlags: Flag[] = [
+  file('--names', 'names', 'names that no paraphrase may change, one a line'),
+  {
+    flag: '--unprotect <kind>',
+    key: 'unprotect',
+    help: 'let paraphrases change numbers, urls or placeholders; may be repeated',
+    type: 'list',
+  },
+];
+
 /** The keys of `paraphraserSchema`, under `paraphraser`, for every command that paraphrases. */
 export const paraphraserFlags: Flag[] = [
   text(
@@ -12,13 +22,14 @@ export const paraphraserFlags: Flag[] = [
   file('--vectors', 'words.vectors', 'fastText .bin or .vec, which favours new words that mean the same'),
   number('--fillers', 'words.fillers', 'new words to weigh for each word (default: 10, or as many as the paraphrases)'),
   text('--masked-int8', 'words.int8', 'run the BERT in 8-bit integers: faster, and changes some paraphrases'),
-  file('--names', 'names', 'names that no paraphrase may change, one a line'),
-  {
-    flag: '--unprotect <kind>',
-    key: 'unprotect',
-    help: 'let paraphrases change numbers, urls or placeholders; may be repeated',
-    type: 'list',
-  } satisfies Flag,
+  text('--denoiser <model>', 'denoiser.model', 'reword whole sentences with a model from "honyaku denoiser"'),
+  text(
+    '--multilingual <model>',
+    'multilingual.model',
+    'or with M2M-100, NLLB or mBART in ONNX, a folder or a hub model',
+  ),
+  text('--language <code>', 'multilingual.language', 'with --multilingual: the language of the sentences, such as ja'),
+  ...protectionFlags,
 ].map((flag) => ({ ...flag, key: `paraphraser.${flag.key}` }));
 
 export const paraphraseFlags: Flag[] = [
