@@ -6,6 +6,7 @@ import { declareDenoiser } from './cli/denoiser.js';
 import { declareExchange } from './cli/exchange.js';
 import { declareExperiment } from './cli/experiment.js';
 import { declareParaphrase } from './cli/paraphrase.js';
+import { declareRareWords } from './cli/rare-words.js';
 import { declareTrain } from './cli/train.js';
 import { declareTranslate } from './cli/translate.js';
 import { declareTrees } from './cli/trees.js';
@@ -32,6 +33,7 @@ export function createProgram(): Command {
     declare(program);
   declareParaphrase(program);
   declareDenoiser(program);
+  declareRareWords(program);
 
   // It is here to be listed, and for `honyaku help score`.
   const score = program.command('score').description("score translations, with sacreBLEU's flags and output");

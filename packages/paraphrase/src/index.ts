@@ -15,3 +15,4 @@ export { trainVectors, vectorSettingsSchema, type VectorOptions } from './vector
 export { cosine, type WordVectors } from './vectors/vectors.js';
 export { WordParaphraser, type WordOptions, type WordParaphrase } from './word-paraphraser.js';
 export { findWords, type Span } from './words.js';
+export * from './rare/index.js';

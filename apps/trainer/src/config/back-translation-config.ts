@@ -1,9 +1,7 @@
-import { isAbsolute, join } from 'node:path';
 import { HonyakuError } from '@honyaku/common';
 import { isPipe } from '@honyaku/common/lines';
 import { corpusSchema, mixCorpora, type Corpus, type ParallelRecord } from '@honyaku/corpus';
 import { z } from 'zod';
-import { isTree } from './from-flags.js';
 
 /** Their schemas come with the tensor libraries, so the prelude checks what they hold. */
 const section = z.record(z.string(), z.unknown()).optional();
@@ -59,12 +57,6 @@ type Entry = z.output<typeof backTranslationSchema>;
 export interface BackTranslation extends ReverseSettings, Pick<Entry, 'like'> {
   /** Only their targets count. */
   records: AsyncIterable<ParallelRecord>;
-}
-
-export function rebaseModel(entries: unknown, folder: string): unknown {
-  if (Array.isArray(entries)) return entries.map((entry: unknown) => rebaseModel(entry, folder));
-  if (!isTree(entries) || typeof entries.model !== 'string' || isAbsolute(entries.model)) return entries;
-  return { ...entries, model: join(folder, entries.model) };
 }
 
 /** Text alone is read as a corpus with the same two sides, to which rules that compare them cannot apply. */

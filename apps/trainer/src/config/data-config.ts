@@ -1,3 +1,4 @@
+import { isAbsolute, join } from 'node:path';
 import type { TrainingData } from '@honyaku/core-transformer';
 import { commonLanguages, corpusSchema, mixCorpora, readCorpus, rebaseCorpus, type Corpus } from '@honyaku/corpus';
 import { z } from 'zod';
@@ -5,7 +6,6 @@ import {
   backTranslationSchema,
   denoiseSchema,
   openBackTranslation,
-  rebaseModel,
   type BackTranslation,
 } from './back-translation-config.js';
 import { isTree } from './from-flags.js';
@@ -24,6 +24,8 @@ export const dataSchema = z.preprocess(
       dev: corpusSchema.optional(),
       backTranslate: oneOrMore(backTranslationSchema).optional(),
       denoise: denoiseSchema.optional(),
+      /** Its prelude checks what it holds. */
+      rareWords: z.record(z.string(), z.unknown()).optional(),
     })
     .refine(({ backTranslate, denoise }) => !(backTranslate && denoise), {
       path: ['backTranslate'],
@@ -33,7 +35,7 @@ export const dataSchema = z.preprocess(
 
 export type DataConfig = z.output<typeof dataSchema>;
 
-export interface OpenedData extends TrainingData, Pick<DataConfig, 'denoise'> {
+export interface OpenedData extends TrainingData, Pick<DataConfig, 'denoise' | 'rareWords'> {
   /** Those that it was read by: as given, or else as its files name them. */
   languages?: string;
   backTranslate?: BackTranslation[];
@@ -42,10 +44,23 @@ export interface OpenedData extends TrainingData, Pick<DataConfig, 'denoise'> {
 export const corporaIn = ({ train, dev, backTranslate = [] }: DataConfig): Corpus[] =>
   [train, dev ?? [], backTranslate].flat();
 
+/** The keys of the sections beside the corpora that name a file or a model. */
+const PATH_KEYS = ['model', 'table', 'names'];
+
+function rebaseKeys(section: unknown, folder: string): unknown {
+  if (Array.isArray(section)) return section.map((entry: unknown) => rebaseKeys(entry, folder));
+  if (!isTree(section)) return section;
+  const rebased = Object.entries(section).map(([key, value]) => {
+    const isPath = PATH_KEYS.includes(key) && typeof value === 'string' && !isAbsolute(value);
+    return [key, isPath ? join(folder, value) : value];
+  });
+  return Object.fromEntries(rebased);
+}
+
 /** Makes the relative paths of a `data` section, checked or not, start from `folder`. */
 export function rebaseData<Given>(data: Given, folder: string): Given {
   if (!isTree(data)) return data;
-  const rebased = Object.entries(data).map(([key, value]) => [key, rebaseModel(rebaseCorpus(value, folder), folder)]);
+  const rebased = Object.entries(data).map(([key, value]) => [key, rebaseKeys(rebaseCorpus(value, folder), folder)]);
   return Object.fromEntries(rebased) as Given;
 }
 
@@ -56,5 +71,6 @@ export async function openData(data: DataConfig, languages?: string): Promise<Op
   const dev = data.dev && (await readCorpus(data.dev, languages));
   const opening = data.backTranslate?.map((entry) => openBackTranslation(entry, data.train, languages));
   const backTranslate = opening && (await Promise.all(opening));
-  return { train: await mixCorpora(data.train, languages), dev, backTranslate, denoise: data.denoise, languages };
+  const { denoise, rareWords } = data;
+  return { train: await mixCorpora(data.train, languages), dev, backTranslate, denoise, rareWords, languages };
 }

@@ -23,6 +23,7 @@ import type { Workshop } from './workshop.js';
 const PRELUDES: Record<string, () => Promise<{ prelude: Prelude }>> = {
   backTranslate: () => import('./back-translation.js'),
   denoise: () => import('./denoiser.js'),
+  rareWords: () => import('./rare-words.js'),
   tagger: () => import('./tagger.js'),
   'context-nmt': () => import('./context-nmt.js'),
   syncsyntax: () => import('./syncsyntax.js'),

@@ -14,6 +14,8 @@ interface Scored {
   row: Row;
   runs: Run[];
   samples: Sample[];
+  /** For each run, how often it wrote `<unk>`. */
+  unknownWords: number[];
   against?: { name: string; changes: Difference[] };
 }
 
@@ -26,7 +28,8 @@ async function score(row: Row, all: Run[], test: TestSet): Promise<Scored> {
   const outputs = await Promise.all(files.map((file) => readAlongside(file, test.requests.length)));
   const sample = (metric: Metric) =>
     sampleOf(metric, systemStatistics(metric, outputs, test.references), 'settings' in row);
-  return { row, runs, samples: test.metrics.map(sample) };
+  const unknownWords = outputs.map((lines) => lines.join().split('<unk>').length - 1);
+  return { row, runs, samples: test.metrics.map(sample), unknownWords };
 }
 
 const arePaired = (a: Run[], b: Run[]) =>
@@ -66,7 +69,8 @@ async function rowResults(own: Scored, test: TestSet, out: OutFolder): Promise<R
   const runs: RunResults[] = [];
   for (const [index, run] of own.runs.entries()) {
     const scores = byMetric(test, (_, metric) => samples[metric].scores[index]);
-    runs.push({ ...(await filesAndCosts(row, run, test, out)), scores });
+    const unknownWords = own.unknownWords[index] || undefined;
+    runs.push({ ...(await filesAndCosts(row, run, test, out)), scores, unknownWords });
   }
   return { name: row.name, oracle: 'settings' in row ? row.oracle : undefined, against: against?.name, scores, runs };
 }

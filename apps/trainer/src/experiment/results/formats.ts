@@ -2,7 +2,7 @@ import { boxTable, escapeLatex, latexTable } from '@honyaku/bleu/cli';
 import { csvRow } from '@honyaku/corpus';
 import type { ExperimentFlags } from '../../cli/experiment.js';
 import type { Results, RowResults, TestResults } from './results.js';
-import { costsOf, labelOf, tablesOf, type Table } from './table.js';
+import { costsOf, labelOf, tablesOf, unknownWordsOf, type Table } from './table.js';
 
 const blocks = (parts: string[]) => `${parts.join('\n\n')}\n`;
 const asLines = (cells: string[][]) => cells.map((row) => row.map((cell) => [cell]));
@@ -49,7 +49,7 @@ function latexFloat(table: Table, title: string): string {
 }
 
 /** A spreadsheet gets each figure in a cell of its own, unrounded. */
-function csvRecord(test: TestResults, row: RowResults): [string, string | number | undefined][] {
+function csvRecord(test: TestResults, row: RowResults, unknownWords?: number): [string, string | number | undefined][] {
   const scores = Object.entries(row.scores).flatMap(([metric, { mean, deviation, change }]) => {
     const [low, high] = change?.interval ?? [];
     const figures = { mean, deviation, change: change?.difference, changeLow: low, changeHigh: high, p: change?.p };
@@ -57,11 +57,15 @@ function csvRecord(test: TestResults, row: RowResults): [string, string | number
   });
   const testedOver = Object.values(row.scores)[0].change?.over;
   const about = { test: test.name, system: labelOf(row), runs: row.runs.length, against: row.against, testedOver };
-  return [...Object.entries(about), ...scores, ...Object.entries(costsOf(row))];
+  return [
+    ...Object.entries(about),
+    ...scores,
+    ...Object.entries({ ...(unknownWords !== undefined && { unknownWords }), ...costsOf(row) }),
+  ];
 }
 
 function csv({ tests }: Results): string {
-  const records = tests.flatMap((test) => test.rows.map((row) => csvRecord(test, row)));
+  const records = tests.flatMap((test) => test.rows.map((row) => csvRecord(test, row, unknownWordsOf(row, tests))));
   const rows = records.map((record) => record.map(([, value]) => value));
   return [records[0].map(([name]) => name), ...rows].map((cells) => `${csvRow(cells)}\n`).join('');
 }

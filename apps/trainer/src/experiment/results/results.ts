@@ -36,6 +36,8 @@ export interface RunResults {
   model?: { seed: number; folder: string; parameters: number; steps: number; seconds: number; cpuSeconds?: number };
   translations: { file: string; seconds?: number };
   scores: Record<string, number>;
+  /** How often its translations have `<unk>`, if they ever do. */
+  unknownWords?: number;
 }
 
 export interface Summary {

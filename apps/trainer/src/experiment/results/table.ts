@@ -19,6 +19,12 @@ function meanOver({ runs }: RowResults, figure: (run: RunResults) => number | un
   return Number.isNaN(mean) ? undefined : mean;
 }
 
+/** The mean over a row's runs. It is absent unless some row has written `<unk>`. */
+export function unknownWordsOf(row: RowResults, tests: TestResults[]): number | undefined {
+  const isCounted = tests.some(({ rows }) => rows.some(({ runs }) => runs.some(({ unknownWords }) => unknownWords)));
+  return isCounted ? meanOver(row, ({ unknownWords = 0 }) => unknownWords) : undefined;
+}
+
 export const costsOf = (row: RowResults) => ({
   parameters: meanOver(row, ({ model }) => model?.parameters),
   trainingSeconds: meanOver(row, ({ model }) => model?.seconds),
@@ -37,7 +43,7 @@ export const labelOf = ({ name, oracle }: RowResults) => (oracle ? `${name} (ora
 const signed = (value: number) => `${value > 0 ? '+' : ''}${value.toFixed(2)}`;
 const markOf = (change?: Difference) => (change && change.p < SIGNIFICANT ? MARKS[change.over] : '');
 
-function cellsOf(row: RowResults, metrics: string[]): string[] {
+function cellsOf(row: RowResults, metrics: string[], unknownWords?: number): string[] {
   const scores = metrics.map((metric) => {
     const { mean, deviation, change } = row.scores[metric];
     return `${mean.toFixed(2)}${deviation === undefined ? '' : ` ± ${deviation.toFixed(2)}`}${markOf(change)}`;
@@ -45,7 +51,9 @@ function cellsOf(row: RowResults, metrics: string[]): string[] {
   const { change } = row.scores[metrics[0]];
   const { parameters, trainingSeconds, trainingCpuSeconds, translatingSeconds } = costsOf(row);
   return [
-    ...[labelOf(row), `${row.runs.length}`, ...scores, row.against ?? ''],
+    ...[labelOf(row), `${row.runs.length}`, ...scores],
+    unknownWords?.toLocaleString('en', { maximumFractionDigits: 1 }) ?? '',
+    row.against ?? '',
     change ? `${signed(change.difference)} (${change.interval.map(signed).join(', ')})` : '',
     change ? (change.p < 0.001 ? '<0.001' : change.p.toFixed(3)) : '',
     parameters === undefined ? '' : compact.format(parameters),
@@ -71,9 +79,9 @@ function notesOf({ rows, signatures }: TestResults, machines: string[]): string[
 export function tablesOf({ tests, machines }: Results): Table[] {
   return tests.map((test) => {
     const metrics = Object.keys(test.signatures);
-    const quality = ['System', 'Runs', ...metrics, 'Against', `${metrics[0]} change (95%)`, 'p'];
+    const quality = ['System', 'Runs', ...metrics, 'Unknown words', 'Against', `${metrics[0]} change (95%)`, 'p'];
     const header = [...quality, 'Parameters', 'Training', 'CPU time', 'Translating'];
-    const rows = test.rows.map((row) => cellsOf(row, metrics));
+    const rows = test.rows.map((row) => cellsOf(row, metrics, unknownWordsOf(row, tests)));
     const isUsed = (_: string, column: number) => column === 0 || rows.some((cells) => cells[column] !== '');
     const about = [test.languages ?? [], `${test.sentences.toLocaleString('en')} sentences`].flat().join(', ');
     const cells = [header, ...rows].map((cells) => cells.filter(isUsed));

@@ -11,6 +11,7 @@ export interface Hashes {
   dev?: string;
   backTranslate?: string;
   denoise?: string;
+  rareWords?: string;
   from?: string;
   plugins: string[];
   /** Of what preludes read besides. */
@@ -23,7 +24,7 @@ const DEFAULTS = trainingSchema.parse({ out: '.' });
 const withHashes = async ({ records, model, ...rest }: BackTranslation) => [await hashRecords(records), !model, rest];
 
 export async function hashesOf(
-  { train, dev, backTranslate, denoise }: OpenedData,
+  { train, dev, backTranslate, denoise, rareWords }: OpenedData,
   from?: string,
 ): Promise<Omit<Hashes, 'plugins'>> {
   return {
@@ -31,6 +32,7 @@ export async function hashesOf(
     dev: dev && (await hashRecords(dev)),
     backTranslate: backTranslate && hashJson(await Promise.all(backTranslate.map(withHashes))),
     denoise: denoise && hashJson({ ...denoise, model: !denoise.model }),
+    rareWords: rareWords && hashJson({ ...rareWords, table: !rareWords.table, names: !rareWords.names }),
     from: from && (await hashModel(from)),
   };
 }
