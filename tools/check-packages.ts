@@ -1,8 +1,9 @@
 // Packs each public package, installs it alone outside the checkout, imports it and runs its commands.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { checkRerankExample } from './check-rerank-example.js';
 import { repository } from './test-support.js';
 
 interface Workspace {
@@ -26,18 +27,21 @@ const scratch = mkdtempSync(join(tmpdir(), 'honyaku-packages-'));
 const tarballOf = ({ name, version }: Workspace) =>
   `file:${join(scratch, `${name.slice(1).replace('/', '-')}-${version}.tgz`)}`;
 
+/** Installs just these packages, and gives the folder. */
+function install(chosen: Workspace[]): string {
+  const app = mkdtempSync(join(scratch, 'app-'));
+  const tarballs = (some: Workspace[]) => Object.fromEntries(some.map((one) => [one.name, tarballOf(one)]));
+  // An override installs nothing by itself, so a dependency that the package fails to declare stays missing.
+  const manifest = { dependencies: tarballs(chosen), overrides: tarballs(published) };
+  writeFileSync(join(app, 'package.json'), JSON.stringify(manifest));
+  run(app, 'npm', 'install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund');
+  return app;
+}
+
 function check(workspace: Workspace): void {
   const { name, path } = workspace;
   const { exports, bin = {} } = JSON.parse(readFileSync(join(path, 'package.json'), 'utf8')) as Record<string, object>;
-  const app = join(scratch, name);
-  mkdirSync(app, { recursive: true });
-  // An override installs nothing by itself, so a dependency that the package fails to declare stays missing.
-  const overrides = Object.fromEntries(published.map((other) => [other.name, tarballOf(other)]));
-  writeFileSync(
-    join(app, 'package.json'),
-    JSON.stringify({ dependencies: { [name]: tarballOf(workspace) }, overrides }),
-  );
-  run(app, 'npm', 'install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund');
+  const app = install([workspace]);
   for (const entry of Object.keys(exports)) {
     run(app, 'node', '--input-type=module', '--eval', `await import(${JSON.stringify(name + entry.slice(1))})`);
   }
@@ -51,6 +55,8 @@ try {
   const chosen = published.flatMap(({ name }) => ['--workspace', name]);
   run(repository, 'npm', 'pack', '--pack-destination', scratch, ...chosen);
   published.forEach(check);
+  await checkRerankExample(install(published.filter(({ name }) => /\/(paraphrase|reranker)$/.test(name))));
+  console.log('paraphrase and reranker improve a local service by themselves.');
 } finally {
   rmSync(scratch, { recursive: true });
 }

@@ -7,6 +7,7 @@ import { declareExchange } from './cli/exchange.js';
 import { declareExperiment } from './cli/experiment.js';
 import { declareParaphrase } from './cli/paraphrase.js';
 import { declareRareWords } from './cli/rare-words.js';
+import { declareRerank } from './cli/rerank.js';
 import { declareTrain } from './cli/train.js';
 import { declareTranslate } from './cli/translate.js';
 import { declareTrees } from './cli/trees.js';
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   ])
     declare(program);
   declareParaphrase(program);
+  declareRerank(program);
   declareDenoiser(program);
   declareRareWords(program);
 

@@ -40,16 +40,25 @@ export const fromParaphrase = (paraphrase: string, translation: Hypothesis): Can
   paraphrase,
 });
 
-/** Several systems' lines, by the systems' names. Each gives its candidates a feature, so that tuning can favour it. */
-export function fromSystems(sources: readonly string[], systems: Record<string, readonly string[]>): CandidateList[] {
-  const named = Object.entries(systems);
-  for (const [name, { length }] of named) {
+/** Several systems' lines. Each gives its candidates a feature, so that tuning can favour it. */
+export function fromSystems(
+  sources: readonly string[],
+  systems: readonly { name: string; lines: readonly string[] }[],
+): CandidateList[] {
+  for (const {
+    name,
+    lines: { length },
+  } of systems) {
     if (length === sources.length) continue;
     const cause = `${name} has ${length} lines, and the source has ${sources.length}`;
     throw new HonyakuError('input', `${cause}; give one line for each sentence, blank ones included.`);
   }
   return sources.map((source, i) => ({
     source,
-    candidates: named.map(([origin, lines]) => ({ text: lines[i], origin, features: { [`system:${origin}`]: 1 } })),
+    candidates: systems.map(({ name: origin, lines }) => ({
+      text: lines[i],
+      origin,
+      features: { [`system:${origin}`]: 1 },
+    })),
   }));
 }

@@ -122,9 +122,15 @@ describe('the whole job', () => {
   });
 
   test("a system's blank never wins, and systems must be as long as the source", async () => {
-    const lists = fromSystems(['x', 'y'], { a: ['', ''], b: ['b', ' '] });
+    const lists = fromSystems(
+      ['x', 'y'],
+      [
+        { name: 'a', lines: ['', ''] },
+        { name: 'b', lines: ['b', ' '] },
+      ],
+    );
     expect(texts(await rerank(lists, { by: { weights: { 'system:a': 1 } } }))).toEqual(['b', '']);
-    expect(() => fromSystems(['x'], { a: [] })).toThrow(/a has 0 lines, and the source has 1/);
+    expect(() => fromSystems(['x'], [{ name: 'a', lines: [] }])).toThrow(/a has 0 lines, and the source has 1/);
   });
 });
 

@@ -1,6 +1,7 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { executionFlags } from './execution.js';
 import { file, number, text, withFlags, type Flag, type FlagValues } from './flags.js';
+import { rerankedFlags } from './rerank.js';
 
 export const translateFlags: Flag[] = [
   file('-i, --input', 'input.path', 'plain or .gz (default: standard input)'),
@@ -52,10 +53,13 @@ export const shortlistFlags: Flag[] = [
 ];
 
 export function declareTranslate(program: Command): void {
-  withFlags(program.command('translate'), [...translateFlags, ...executionFlags])
+  withFlags(program.command('translate'), [...translateFlags, ...rerankedFlags, ...executionFlags])
     .description('translate a file or a pipe, line by line')
-    .argument('<models...>', 'a model folder, or several to translate as an ensemble')
-    .action(async (models: string[], flags: FlagValues) => {
+    .argument('[models...]', 'a model folder, or several to translate as an ensemble')
+    .action(async (models: string[], flags: FlagValues, command: Command) => {
+      if (rerankedFlags.some(({ flag }) => new Option(flag).attributeName() in flags))
+        return (await import('../commands/translate-reranked.js')).translateReranked(models, flags);
+      if (models.length === 0) command.error("missing required argument 'models'");
       await (await import('../commands/translate.js')).translateCommand(models, flags);
     });
 

@@ -40,8 +40,8 @@ function parseLine(line: string): Sentence {
 }
 
 /** Refuses tags that the model lacks, and warns once of each combination that no training pair had. */
-function tagChecker(network: Network): (request: TranslationRequest) => void {
-  const tagSet = tagSetOf(network);
+function tagChecker(network?: Network): (request: TranslationRequest) => void {
+  const tagSet = network && tagSetOf(network);
   const met = new Set<string>();
   return (request) => {
     if (!tagSet) return;
@@ -54,14 +54,19 @@ function tagChecker(network: Network): (request: TranslationRequest) => void {
 }
 
 /** Gives a function from a line to its request. What a JSON line says wins over the flags' conditions. */
-export function requestMaker(network: Network, flags: Pick<Conditions, 'tags' | 'direction'>, isJson: boolean) {
+export function requestMaker(
+  network: Network | undefined,
+  flags: Pick<Conditions, 'tags' | 'direction'>,
+  isJson: boolean,
+) {
   const check = tagChecker(network);
   if (!isJson) {
     check({ source: '', ...flags });
     return (source: string): TranslationRequest => ({ source, ...flags });
   }
-  tagSetOf(network)?.resolve(flags);
-  const facets = tagSetOf(network)?.names ?? [];
+  const tagSet = network && tagSetOf(network);
+  tagSet?.resolve(flags);
+  const facets = tagSet?.names ?? [];
   return (line: string, place: string): TranslationRequest => {
     try {
       const own = parseLine(line);

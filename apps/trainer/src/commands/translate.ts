@@ -53,7 +53,7 @@ const formats = {
     [best, ...(best.alternatives ?? [])].map(({ text, score }) => `${index} ||| ${text} ||| ${score}\n`).join(''),
 } satisfies Record<string, Format>;
 
-function readFlags(values: FlagValues, folder: string) {
+export function readFlags(values: FlagValues, folder: string) {
   const flags = [...translateFlags, ...executionFlags];
   const describe = (key: string) => flagFor(flags, key === 'rescoring' ? 'rescore' : key) ?? key;
   const parsed = parseOptions(commandSchema, applyFlags(flags, values), describe);

@@ -3,7 +3,7 @@ import { HonyakuError } from '@honyaku/common';
 import { isTree, type Tree } from '../../config/from-flags.js';
 
 /** The keys under which paths are found. */
-const WITH_PATHS = ['data', 'tests', 'outputs', 'from', 'out', 'store', 'cache', 'decoding'];
+const WITH_PATHS = ['data', 'tests', 'outputs', 'from', 'out', 'store', 'cache', 'decoding', 'rerank'];
 const VARIABLE = /^\$(?:([A-Z_][A-Z\d_]*)|\{(\w+)\})(?=\/|$)/;
 
 function expand(value: unknown): unknown {
@@ -18,8 +18,10 @@ function expand(value: unknown): unknown {
   });
 }
 
-/** Replaces the `$NAME` that starts a path. */
+/** Replaces the `$NAME` that starts a path. A translator's command is left to its shell. */
 export function expandVariables(tree: Tree): Tree {
+  const { translator } = tree;
+  if (isTree(translator) && !translator.command) tree = { ...tree, translator: expand(translator) };
   return Object.fromEntries(
     Object.entries(tree).map(([key, value]) => [key, WITH_PATHS.includes(key) ? expand(value) : value]),
   );

@@ -1,9 +1,13 @@
 import { HonyakuError } from '@honyaku/common';
-import { parseOptions, type SearchOptions } from '@honyaku/core-transformer';
+import { parseOptions, trainingSchema, type SearchOptions } from '@honyaku/core-transformer';
+import { z } from 'zod';
 import { rebaseData } from '../../config/data-config.js';
+import { executionFields } from '../../config/execution.js';
 import { isTree, type Tree } from '../../config/from-flags.js';
+import { checkTranslator } from '../../reranking/settings.js';
 import { gridPoints } from './grid.js';
 import { expandVariables, rebase } from './paths.js';
+import { rebaseModels } from './rerank.js';
 import { rowSchema, variantFields, type Settings, type Variant } from './schema.js';
 import { merge, omit } from './trees.js';
 
@@ -21,9 +25,20 @@ export interface ModelRow extends RowBase {
   given: Tree;
   settings: Settings & Required<Pick<Settings, 'data'>>;
   search: SearchOptions;
+  rerank?: Settings['rerank'];
   /** Whether it translates with the references of earlier sentences as its context. */
   oracle?: boolean;
   branch?: { row: ModelRow; step?: number };
+}
+
+/** A system that is there already: a model, a command or a service. */
+export interface TranslatorRow extends RowBase {
+  given: Tree;
+  translator: NonNullable<Settings['translator']>;
+  search: SearchOptions;
+  rerank?: Settings['rerank'];
+  /** Where and how its models run. */
+  execution: Pick<Settings, keyof typeof executionFields>;
 }
 
 export interface OutsideRow extends RowBase {
@@ -32,7 +47,7 @@ export interface OutsideRow extends RowBase {
 }
 
 /** A line of the table. A new kind of system is a new member here, and its steps in plan.ts. */
-export type Row = ModelRow | OutsideRow;
+export type Row = ModelRow | TranslatorRow | OutsideRow;
 
 /** What a variant is read against. */
 export interface Surroundings {
@@ -48,8 +63,7 @@ const FIXED_BY_PARENT = ['from', 'model', 'vocabulary', 'preparation'];
 export const mistake = (message: string) => new HonyakuError('option', message);
 export const listed = (names: string[]) => names.map((name) => `"${name}"`).join(', ') || 'none';
 
-function earlierModel(key: string, name: string, earlier: Row[]): ModelRow {
-  const models = earlier.filter((row) => 'settings' in row);
+function earlierModel<Kind extends Row>(key: string, name: string, models: Kind[]): Kind {
   const found = models.find((row) => row.name === name);
   if (found) return found;
   throw mistake(`${key}: no model above it is named "${name}"; those above are: ${listed(models.map((m) => m.name))}.`);
@@ -87,21 +101,66 @@ function searchOf(given: Tree, folder: string): SearchOptions {
   return { ...search, shortlist: search.shortlist && rebase(search.shortlist, folder) };
 }
 
-function modelRows(variant: Variant, { folder, given: common, tests, earlier }: Surroundings): ModelRow[] {
+function translatorRow(variant: Variant, given: Tree, folder: string) {
+  const isModel = isTree(given.translator) && 'model' in given.translator;
+  const forTraining = [
+    'data',
+    'seeds',
+    'branch',
+    'oracle',
+    ...Object.keys(trainingSchema.shape),
+    ...(isModel ? [] : ['decoding']),
+  ];
+  const written = [...Object.keys(variant), ...Object.keys(variant.grid ?? {}).map((key) => key.split('.')[0])];
+  const extra = written.find((key) => forTraining.includes(key) && variant[key] !== null);
+  if (extra) throw mistake(`"${extra}" has no effect on this translator; leave it out.`);
+  const parsed = parseOptions(rowSchema, { name: variant.name, ...expandVariables(given) }, (key) => key || 'its keys');
+  checkTranslator(parsed.translator!);
+  const [translator, rerank] = [rebaseModels(parsed.translator!, folder), rebaseModels(parsed.rerank, folder)];
+  return {
+    translator,
+    rerank,
+    search: isModel ? searchOf(given, folder) : {},
+    execution: z.object(executionFields).parse(parsed),
+  };
+}
+
+function modelRows(variant: Variant, { folder, given: common, tests, earlier }: Surroundings): Row[] {
   if (variant.like && variant.branch) throw mistake('a branch starts with the settings of its parent; drop "like".');
-  const like = variant.like === undefined ? undefined : earlierModel('like', variant.like, earlier);
-  const parent = variant.branch && earlierModel('branch', variant.branch.from, earlier);
-  const branch = parent ? { row: parent, step: variant.branch?.step } : like?.branch;
+  const like =
+    variant.like === undefined
+      ? undefined
+      : earlierModel(
+          'like',
+          variant.like,
+          earlier.filter((row) => 'given' in row),
+        );
+  const parent =
+    variant.branch &&
+    earlierModel(
+      'branch',
+      variant.branch.from,
+      earlier.filter((row) => 'settings' in row),
+    );
+  const branch = parent
+    ? { row: parent, step: variant.branch?.step }
+    : like && 'branch' in like
+      ? like.branch
+      : undefined;
   const start = parent ? omit(parent.given, FIXED_BY_PARENT) : (like?.given ?? common);
   return gridPoints(merge(start, omit(variant, Object.keys(variantFields))), variant.grid).map(({ suffix, given }) => {
-    const settings = settingsOf(variant.name, given, folder);
-    if (branch) checkBranch(given, settings, branch);
     const own = {
+      name: variant.name + suffix,
+      suffix,
+      given,
       tests: variant.tests ?? (like ?? parent)?.tests ?? tests,
       against: variant.against,
-      oracle: variant.oracle,
     };
-    return { name: variant.name + suffix, suffix, ...own, given, settings, search: searchOf(given, folder), branch };
+    if (given.translator) return { ...own, ...translatorRow(variant, given, folder) };
+    const settings = settingsOf(variant.name, given, folder);
+    if (branch) checkBranch(given, settings, branch);
+    const rerank = rebaseModels(settings.rerank, folder);
+    return { ...own, oracle: variant.oracle, settings, search: searchOf(given, folder), rerank, branch };
   });
 }
 

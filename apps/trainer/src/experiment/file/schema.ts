@@ -1,8 +1,9 @@
 import { TOKENIZER_NAMES } from '@honyaku/bleu';
 import { searchSchema, trainingSchema } from '@honyaku/core-transformer';
 import { z } from 'zod';
-import { dataSchema } from '../../config/data-config.js';
+import { corpusSchema, dataSchema } from '../../config/data-config.js';
 import { executionFields } from '../../config/execution.js';
+import { rerankSchema, rowTranslatorSchema } from './rerank.js';
 
 export const MAX_ROWS = 1000;
 const MAX_SEEDS = 100;
@@ -27,13 +28,21 @@ export const settingsFields = {
   seeds: distinct(z.int()).max(MAX_SEEDS).default([1]),
   ...trainingFields,
   decoding: searchSchema.optional(),
+  translator: rowTranslatorSchema.optional(),
+  rerank: rerankSchema.optional(),
   ...executionFields,
 };
 
 const scoringFields = { tokenize: z.enum(TOKENIZER_NAMES).optional(), lowercase: z.boolean().optional() };
 
 /** What a test set has besides the keys of a corpus. */
-export const testFields = { references: paths.default([]), languages: trainingFields.languages, ...scoringFields };
+export const testFields = {
+  references: paths.default([]),
+  /** A corpus of the same kind, on which reranking is tuned. */
+  dev: corpusSchema.optional(),
+  languages: trainingFields.languages,
+  ...scoringFields,
+};
 
 export const fileSchema = z.strictObject({
   title: name.optional(),

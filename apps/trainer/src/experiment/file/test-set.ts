@@ -1,5 +1,5 @@
 import { bleu, chrf, loadTokenizer, ribes, suitableTokenizer, ter } from '@honyaku/bleu';
-import type { Metric, Tokenizer } from '@honyaku/bleu';
+import type { BleuOptions, Metric, Tokenizer } from '@honyaku/bleu';
 import { HonyakuError } from '@honyaku/common';
 import { readLines } from '@honyaku/common/lines';
 import { parseOptions, withDistinctDocuments } from '@honyaku/core-transformer';
@@ -17,14 +17,18 @@ export interface TestSet {
   /** One array for each reference translation. */
   references: string[][];
   metrics: Metric[];
+  /** How its BLEU splits and cases words. */
+  tokens: BleuOptions;
+  /** For tuning. */
+  dev?: TestSet;
 }
 
 /** A file with a line for each sentence of a test set. Blank lines after the last make no difference. */
-export async function readAlongside(path: string, sentences: number): Promise<string[]> {
+export async function readAlongside(path: string, sentences: number, other = 'the test set'): Promise<string[]> {
   const lines = await readLines(path);
   if (lines.length >= sentences && lines.slice(sentences).every((line) => !line.trim()))
     return lines.slice(0, sentences);
-  const cause = `${path} has ${lines.length} lines, and the test set has ${sentences}`;
+  const cause = `${path} has ${lines.length} lines, and ${other} has ${sentences}`;
   throw new HonyakuError('input', `${cause}; give one line for each sentence, blank ones included.`);
 }
 
@@ -50,7 +54,8 @@ export function describeTest(name: string, file: ExperimentFile, folder: string)
     folder,
   );
   const referenceFiles = test.references.map((path) => rebase(path, folder));
-  return { name, languages, corpus, referenceFiles, tokenize, lowercase, metrics: file.scoring.metrics };
+  const dev = test.dev && rebaseCorpus(test.dev, folder);
+  return { name, languages, corpus, dev, referenceFiles, tokenize, lowercase, metrics: file.scoring.metrics };
 }
 
 export type TestDescription = ReturnType<typeof describeTest>;
@@ -75,5 +80,12 @@ export async function readTestSet(test: TestDescription): Promise<TestSet> {
     console.error(`honyaku: test set "${name}": ${warning}`);
   }
   const requests = records.map((record) => ({ ...record, target: undefined, direction: languages }));
-  return { name, languages, requests, references, metrics };
+  const dev =
+    test.dev &&
+    (await readTestSet({ ...test, name: `${name}, dev`, corpus: test.dev, dev: undefined, referenceFiles: [] }));
+  const tuned = new Set(dev?.requests.map(({ source }) => source));
+  if (2 * requests.filter(({ source }) => tuned.has(source)).length > requests.length) {
+    throw new HonyakuError('input', 'dev: it holds most of the test sentences; tune on others.');
+  }
+  return { name, languages, requests, references, metrics, tokens: options, dev };
 }

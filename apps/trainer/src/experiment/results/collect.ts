@@ -4,7 +4,7 @@ import type { Experiment } from '../file/read-experiment.js';
 import type { Row } from '../file/rows.js';
 import { readAlongside, type TestSet } from '../file/test-set.js';
 import type { Plan, Run } from '../work/plan.js';
-import { TRANSLATIONS } from '../work/translation.js';
+import { EXPLANATIONS, TRANSLATIONS } from '../work/translation.js';
 import type { OutFolder } from './out-folder.js';
 import type { Difference, Results, RowResults, RunResults, TestResults } from './results.js';
 import { compare, sampleOf, summarize, type Sample } from './significance.js';
@@ -53,14 +53,13 @@ function testAgainst(baseline: Scored, all: Scored[], { metrics }: TestSet): voi
 async function filesAndCosts(row: Row, { seed, training, translations }: Run, test: TestSet, out: OutFolder) {
   const name = `${training ? 'seed' : 'run'}-${seed}`;
   const step = translations.get(test)!;
-  const file = `${await out.link(step.folder, row.name, name, test)}/${TRANSLATIONS}`;
-  if (!training) return { translations: { file } };
+  const link = await out.link(step.folder, row.name, name, test);
+  const explanations = 'rerank' in row && row.rerank ? `${link}/${EXPLANATIONS}` : undefined;
+  const own = { file: `${link}/${TRANSLATIONS}`, explanations, seconds: step.result.seconds };
+  if (!training) return { translations: own };
   const { parameters, steps, seconds, cpuSeconds } = training.step.result;
   const folder = await out.link(training.step.folder, row.name, name);
-  return {
-    model: { seed, folder, parameters, steps, seconds, cpuSeconds },
-    translations: { file, seconds: step.result.seconds },
-  };
+  return { model: { seed, folder, parameters, steps, seconds, cpuSeconds }, translations: own };
 }
 
 async function rowResults(own: Scored, test: TestSet, out: OutFolder): Promise<RowResults> {
@@ -72,7 +71,8 @@ async function rowResults(own: Scored, test: TestSet, out: OutFolder): Promise<R
     const unknownWords = own.unknownWords[index] || undefined;
     runs.push({ ...(await filesAndCosts(row, run, test, out)), scores, unknownWords });
   }
-  return { name: row.name, oracle: 'settings' in row ? row.oracle : undefined, against: against?.name, scores, runs };
+  const oracle = 'rerank' in row && row.rerank?.by === 'oracle' ? 'choice' : 'settings' in row ? row.oracle : undefined;
+  return { name: row.name, oracle, against: against?.name, scores, runs };
 }
 
 async function testResults(test: TestSet, plan: Plan, out: OutFolder): Promise<TestResults> {

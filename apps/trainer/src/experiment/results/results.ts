@@ -23,8 +23,8 @@ export interface TestResults {
 
 export interface RowResults {
   name: string;
-  /** Set if it saw the references of earlier sentences, which no real system can. */
-  oracle?: boolean;
+  /** Set if it saw the references of earlier sentences, or made its `choice` by the reference. No real system can. */
+  oracle?: boolean | 'choice';
   against?: string;
   /** By the metric's name. */
   scores: Record<string, Summary & { change?: Difference }>;
@@ -34,7 +34,8 @@ export interface RowResults {
 export interface RunResults {
   /** An outside system has none. */
   model?: { seed: number; folder: string; parameters: number; steps: number; seconds: number; cpuSeconds?: number };
-  translations: { file: string; seconds?: number };
+  /** A reranked row has `explanations`: JSON lines with each sentence's candidates and their scores. */
+  translations: { file: string; explanations?: string; seconds?: number };
   scores: Record<string, number>;
   /** How often its translations have `<unk>`, if they ever do. */
   unknownWords?: number;

@@ -67,6 +67,8 @@ function notesOf({ rows, signatures }: TestResults, machines: string[]): string[
     rows.some(({ runs }) => runs.length > 1) && 'Scores are the mean ± the standard deviation over runs.',
     rows.some(({ oracle }) => oracle === true) &&
       'An oracle is given the references of earlier sentences as its context, which no real system has.',
+    rows.some(({ oracle }) => oracle === 'choice') &&
+      'An oracle picks the candidate with the best sentence BLEU against the reference, which no real system has.',
     tested.has('seeds and sentences') &&
       `* marks p < ${SIGNIFICANT}, allowing for both the seeds and the test sentences.`,
     tested.has('sentences') &&

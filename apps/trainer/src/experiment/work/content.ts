@@ -1,5 +1,5 @@
 import { createHash, hash } from 'node:crypto';
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -35,6 +35,16 @@ export async function modelFiles(folder: string): Promise<string[]> {
 
 export async function hashModel(folder: string): Promise<string> {
   return hashJson(await Promise.all((await modelFiles(folder)).map(hashFile)));
+}
+
+/** A file, one of our models, or all the files of another folder. A name on the hub stands for itself. */
+export async function hashWhatever(name: string): Promise<string> {
+  if (isFile(name)) return hashFile(name);
+  if (!existsSync(name)) return name;
+  if (isFile(join(name, 'model.safetensors')) && !existsSync(join(name, 'onnx'))) return hashModel(name);
+  const names = await onFile('read', name, () => readdir(name, { recursive: true }));
+  const paths = names.filter((inner) => !inner.startsWith('.')).map((inner) => join(name, inner));
+  return hashJson(await Promise.all(paths.filter(isFile).sort().map(hashFile)));
 }
 
 /**

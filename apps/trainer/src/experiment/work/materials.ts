@@ -28,7 +28,7 @@ export interface Materials {
 }
 
 /** Calls `make` once for each distinct JSON value. */
-function once<Input, Output>(make: (input: Input) => Output): (input: Input) => Output {
+export function once<Input, Output>(make: (input: Input) => Output): (input: Input) => Output {
   const made = new Map<string, Output>();
   return (input) => {
     const key = JSON.stringify(input);

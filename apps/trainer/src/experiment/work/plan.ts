@@ -2,13 +2,15 @@ import { dirname } from 'node:path';
 import { StepCache } from '@honyaku/core-transformer';
 import { CachedWorkshop } from '../../preludes/cached-workshop.js';
 import type { Experiment } from '../file/read-experiment.js';
-import type { ModelRow, OutsideRow, Row } from '../file/rows.js';
+import type { ModelRow, OutsideRow, Row, TranslatorRow } from '../file/rows.js';
 import { readTestSet, type TestSet } from '../file/test-set.js';
 import { placeOfRow, placeOfTest, within } from '../within.js';
 import { materialsOpener } from './materials.js';
+import { Reranking } from './reranking/reranking.js';
+import { givenSystem, trainedSystem } from './reranking/system.js';
 import { Steps, type Step } from './step.js';
 import { Training } from './training.js';
-import { outputStep, translationStep, type Translated } from './translation.js';
+import { outputStep, type Translated } from './translation.js';
 
 /** One seed of a model, or one set of an outside system's files. */
 export interface Run {
@@ -16,6 +18,8 @@ export interface Run {
   seed: number;
   training?: Training;
   translations: Map<TestSet, Step<Translated>>;
+  /** Tries its translator, paraphrasers and scorers, given the folder of its model if it trains one. */
+  check?: (model?: string) => Promise<void>;
 }
 
 export interface Plan {
@@ -32,6 +36,7 @@ export async function makePlan({ file, store, rows, tests: described }: Experime
   const steps = new Steps(cache);
   const runs = new Map<Row, Run[]>();
   const openMaterials = materialsOpener(dirname(file));
+  const reranking = new Reranking(steps);
   const testsOf = (row: Row) => tests.filter(({ name }) => row.tests.includes(name));
 
   function parentOf({ branch }: ModelRow, seed: number): Training['parent'] {
@@ -43,13 +48,18 @@ export async function makePlan({ file, store, rows, tests: described }: Experime
   async function modelRuns(row: ModelRow): Promise<Run[]> {
     const materials = await openMaterials(row, row.branch && runs.get(row.branch.row)![0].training!.materials);
     const workshop = new CachedWorkshop(cache, materials);
-    return row.settings.seeds.map((seed) => {
+    const found: Run[] = [];
+    for (const seed of row.settings.seeds) {
       const training = new Training(steps, row, seed, materials, workshop, parentOf(row, seed));
-      const translations = testsOf(row).map(
-        (test) => [test, translationStep(steps, row, seed, training, test)] as const,
-      );
-      return { seed, training, translations: new Map(translations) };
-    });
+      const system = trainedSystem(steps, row, seed, training);
+      found.push({ seed, training, ...(await reranking.stepsOf(row, system, testsOf(row))) });
+    }
+    return found;
+  }
+
+  async function translatorRuns(row: TranslatorRow): Promise<Run[]> {
+    const system = await givenSystem(steps, row, dirname(file), reranking.hashOf);
+    return [{ seed: 1, ...(await reranking.stepsOf(row, system, testsOf(row))) }];
   }
 
   async function outsideRuns(row: OutsideRow): Promise<Run[]> {
@@ -66,7 +76,9 @@ export async function makePlan({ file, store, rows, tests: described }: Experime
   for (const row of rows) {
     runs.set(
       row,
-      await within(placeOfRow(file, row.name), () => ('outputs' in row ? outsideRuns(row) : modelRuns(row))),
+      await within(placeOfRow(file, row.name), () =>
+        'outputs' in row ? outsideRuns(row) : 'translator' in row ? translatorRuns(row) : modelRuns(row),
+      ),
     );
   }
   return { tests, steps: steps.inOrder, runs };

@@ -46,13 +46,15 @@ export async function rehearse({ runs }: Plan, file: string): Promise<void> {
   try {
     for (const [row, own] of runs) {
       const run = own.find(({ translations }) => [...translations.values()].some((step) => !step.isDone));
-      if (!run?.training || !('search' in row)) continue;
-      const { training, translations } = run;
+      if (!run || !('search' in row)) continue;
+      const { training, translations, check } = run;
       console.error(`Preparing and checking "${row.name}"`);
-      const samples = [...translations.keys()].map((test) => sampleOf(requestsFor(row, test)));
-      await within(placeOfRow(file, row.name), async () =>
-        translateWith(await modelOf(training), training.materials, row.search, samples),
-      );
+      await within(placeOfRow(file, row.name), async () => {
+        if (!training || !('settings' in row)) return check?.();
+        const samples = [...translations.keys()].map((test) => sampleOf(requestsFor(row, test)));
+        await translateWith(await modelOf(training), training.materials, row.search, samples);
+        await check?.(await modelOf(training));
+      });
     }
   } finally {
     await rm(scratch, { recursive: true });

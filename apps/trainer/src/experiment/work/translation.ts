@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { loadModel, ModelTranslator, searchSchema, type SearchOptions } from '@honyaku/core-transformer';
 import type { Translation, TranslationRequest } from '@honyaku/corpus';
+import { oneLine } from '../../reranking/session.js';
 import { version } from '../../version.js';
 import { requestsFor } from '../file/oracle.js';
 import type { ModelRow } from '../file/rows.js';
@@ -13,6 +14,8 @@ import type { Step, Steps } from './step.js';
 import type { Training } from './training.js';
 
 export const TRANSLATIONS = 'translations.txt';
+export const DETAILS = 'translations.jsonl';
+export const EXPLANATIONS = 'explanations.jsonl';
 
 /** The record of a step whose folder holds a system's translations of a test set. */
 export interface Translated {
@@ -30,7 +33,23 @@ function hashOfTranslations(folder: string): string {
 }
 
 /** Translations that were edited in their folder must not be scored as the system's own. */
-const isIntact = (folder: string, { hash }: Translated) => hash === hashOfTranslations(folder);
+export const isIntact = (folder: string, { hash }: Translated) => hash === hashOfTranslations(folder);
+
+export async function saveTranslations(folder: string, translations: Translation[]): Promise<Translated> {
+  const warned = translations.filter(({ warnings }) => warnings?.length).length;
+  if (warned > 0) console.error(`Lines with warnings: ${warned}. They are in ${DETAILS}.`);
+  await writeLines(
+    folder,
+    TRANSLATIONS,
+    translations.map(({ text }) => oneLine(text)),
+  );
+  await writeLines(
+    folder,
+    DETAILS,
+    translations.map((one) => JSON.stringify(one)),
+  );
+  return { hash: hashOfTranslations(folder) };
+}
 
 export async function translateWith(
   folder: string,
@@ -57,13 +76,7 @@ export function translationStep(steps: Steps, row: ModelRow, seed: number, train
     async make(folder) {
       const began = performance.now();
       const translations = await translateWith(model.folder, materials, row.search, requests);
-      const seconds = (performance.now() - began) / 1000;
-      const warned = translations.filter(({ warnings }) => warnings?.length).length;
-      if (warned > 0) console.error(`Lines with warnings: ${warned}. They are in translations.jsonl.`);
-      const [texts, details] = [translations.map(({ text }) => text), translations.map((one) => JSON.stringify(one))];
-      await writeLines(folder, TRANSLATIONS, texts);
-      await writeLines(folder, 'translations.jsonl', details);
-      return { hash: hashOfTranslations(folder), seconds };
+      return { seconds: (performance.now() - began) / 1000, ...(await saveTranslations(folder, translations)) };
     },
   });
 }

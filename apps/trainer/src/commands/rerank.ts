@@ -1,0 +1,114 @@
+import { writeFile } from 'node:fs/promises';
+import { corpusBleu, corpusChrf, suitableTokenizer } from '@honyaku/bleu';
+import { onFile } from '@honyaku/common';
+import { parseOptions } from '@honyaku/core-transformer';
+import { gather, MAX_PARAPHRASES, measure, oracle, rerank, translateAndRerank, tune } from '@honyaku/reranker';
+import type { Choice, GatherOptions } from '@honyaku/reranker';
+import { z } from 'zod';
+import type { FlagValues } from '../cli/flags.js';
+import { rerankFlags } from '../cli/rerank.js';
+import { executionFields } from '../config/execution.js';
+import { applyFlags, flagFor } from '../config/from-flags.js';
+import { readAlongside } from '../experiment/file/test-set.js';
+import { loadPlugins } from '../plugins.js';
+import { withRescue } from '../reranking/rescue.js';
+import { checkApart, openOutput, openScoring, sharedFields } from '../reranking/session.js';
+import { readWeighting } from '../reranking/settings.js';
+import { Shelf } from '../reranking/shelf.js';
+import { openTranslator } from '../reranking/translators.js';
+import { readInput } from './rerank-input.js';
+
+const path = z.string().min(1).optional();
+
+const commandSchema = z
+  .strictObject({
+    ...{ source: path, nbest: path, candidates: path, paraphrases: path, tune: path, by: path },
+    languages: z
+      .string()
+      .regex(/^\w+-\w+$/, 'write two codes, as in ja-en')
+      .optional(),
+    references: z.array(z.string()).default([]),
+    marginOnly: z.boolean().optional(),
+    format: z.enum(['text', 'jsonl']).optional(),
+    ...sharedFields,
+    ...executionFields,
+  })
+  .superRefine((given, context) => {
+    const fault = (key: string, message: string) => context.addIssue({ code: 'custom', path: [key], message });
+    const isOracle = given.by === 'oracle';
+    if ((given.tune || isOracle) && given.references.length === 0)
+      fault('references', 'it is missing, and tuning and the oracle need it');
+    if (given.marginOnly && !given.tune) fault('marginOnly', 'it is for --tune; leave it out');
+    if (given.tune && isOracle) fault('tune', 'the oracle has no weights; leave it out');
+    if (given.margin !== undefined && (given.tune || isOracle))
+      fault('margin', 'tuning and the oracle take none; leave it out');
+    if (!given.paraphrases && Object.keys(given.translator).length > 0)
+      fault('paraphrases', 'it is missing, and a translator has nothing else to translate');
+  });
+
+function report(choices: Choice[], references: string[][], languages?: string): void {
+  const tokenize = suitableTokenizer(references[0], languages?.split('-')[1]);
+  const rows = {
+    plain: choices.map(({ candidates }) => candidates[0].text),
+    chosen: choices.map(({ text }) => text),
+    oracle: oracle(choices, references, { tokenize }).map(({ text }) => text),
+  };
+  for (const [name, lines] of Object.entries(rows)) {
+    const scores = [corpusBleu(lines, references, { tokenize }), corpusChrf(lines, references)];
+    console.error([name.padEnd(6), ...scores.map(({ name, score }) => `${name} ${score.toFixed(2)}`)].join('  '));
+  }
+  console.error(
+    `${choices.filter(({ chosen }) => chosen > 0).length} of ${choices.length} lines differ from the plain translation.`,
+  );
+}
+
+export async function rerankCommand(systems: string[], flags: FlagValues): Promise<void> {
+  const settings = parseOptions(
+    commandSchema,
+    applyFlags(rerankFlags, flags),
+    (key) => flagFor(rerankFlags, key) ?? key,
+  );
+  const { source, nbest, candidates, paraphrases, explain, margin, marginOnly, plugins, device, threads, eager } =
+    settings;
+  await checkApart(
+    [explain, settings.tune],
+    [...systems, ...settings.references, source, nbest, candidates, paraphrases, settings.by],
+  );
+  const input = await readInput(systems, settings);
+  const references = await Promise.all(
+    settings.references.map((file) => readAlongside(file, input.sources.length, 'the source')),
+  );
+  const carries = (way: string) =>
+    'lists' in input && input.lists.some((list) => list.candidates[0]?.features?.[way] !== undefined);
+  const method = settings.by ?? (Object.keys(settings.scorers).length > 0 || carries('backward') ? 'mean' : 'chrf');
+  let by = await readWeighting(method === 'oracle' ? 'bleu' : method);
+
+  const shelf = new Shelf(await loadPlugins(plugins.map((name) => ({ name, folder: '.' }))), {
+    device,
+    threads,
+    eager,
+  });
+  await withRescue(settings.translator, async (calls, signal) => {
+    const tunesWeights = settings.tune !== undefined && !marginOnly;
+    const scoring = await openScoring(shelf, settings, { by, languages: settings.languages, tunesWeights, carries });
+    const { languages } = scoring;
+    const gathering = async (): Promise<GatherOptions> => ({
+      translator: await openTranslator(shelf, calls, { languages }),
+      ...('paraphraser' in input && { paraphraser: input.paraphraser, paraphrases: MAX_PARAPHRASES, signal }),
+    });
+    const listsOf = async () => ('lists' in input ? input.lists : gather(input.sources, await gathering()));
+    const onChoices = await openOutput(settings.format === 'jsonl', explain);
+
+    let choices: Choice[];
+    if (method === 'oracle') await onChoices((choices = oracle(await listsOf(), references)));
+    else if (settings.tune !== undefined) {
+      const [file, lists] = [settings.tune, await measure(await listsOf(), scoring)];
+      by = await tune(lists, references, { by, languages, marginOnly });
+      await onFile('write', file, () => writeFile(file, `${JSON.stringify(by, null, 2)}\n`));
+      choices = await rerank(lists, { by, languages, onChoices });
+    } else if ('lists' in input) choices = await rerank(input.lists, { ...scoring, by, margin, onChoices });
+    else
+      choices = await translateAndRerank(input.sources, { ...scoring, ...(await gathering()), by, margin, onChoices });
+    if (references.length > 0) report(choices, references, languages);
+  }).finally(() => shelf.dispose());
+}
