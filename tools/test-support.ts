@@ -30,6 +30,10 @@ export function available(present: boolean, reason: string): boolean {
 export const hasPython = () => available(existsSync(python), 'tests against Python oracles: run tools/install-python');
 export const hasData = () => available(dataFolder !== undefined, 'tests on public corpora: HONYAKU_DATA is not set');
 
+/** Multilingual BERT, as `tools/install-models` leaves it. */
+export const mbert = join(repository, '.venv/mbert');
+export const hasMbert = () => available(existsSync(mbert), 'tests on multilingual BERT: run tools/install-models');
+
 /** Chromium's software Vulkan driver, on which WebGPU runs with no GPU. */
 const SWIFTSHADER = process.env.HONYAKU_SWIFTSHADER ?? '/usr/lib/chromium/vk_swiftshader_icd.json';
 

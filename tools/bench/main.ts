@@ -12,6 +12,7 @@ const names = [
   'subword',
   'score',
   'rerank',
+  'paraphrase',
   'translate',
   'align',
   'adapt',

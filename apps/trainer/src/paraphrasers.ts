@@ -1,3 +1,4 @@
+import { readStateDict } from '@honyaku/core-transformer';
 import type { Paraphraser } from '@honyaku/corpus';
 import {
   combineParaphrasers,
@@ -49,6 +50,7 @@ async function openWords(settings: z.output<typeof wordsSchema>, context: Contex
   const model = await openMaskedModel(settings.model, {
     int8,
     threads,
+    readStateDict,
     device: device === 'tfjs-gpu' ? 'cpu' : device,
     onDownload: (file) => console.error(`Downloading ${file}`),
   });

@@ -61,7 +61,8 @@ export class WordParaphraser implements Paraphraser {
     return sentences.map((sentence) => found.get(sentence) ?? []);
   }
 
-  private replaceableWords(text: string): Span[] {
+  /** The words that are masked: all but punctuation and what is protected. */
+  replaceableWords(text: string): Span[] {
     const spans = this.protection.spans(text);
     return findWords(text).filter(
       ({ start, end }) => isWord(text.slice(start, end)) && !spans.some((span) => span.start < end && start < span.end),

@@ -6,3 +6,4 @@ export { readMarianConfig } from './marian/config.js';
 export { parseJson } from './marian/files.js';
 export { readMarianTokenizers } from './marian/tokenizers.js';
 export { openRepository, type Repository } from './repository.js';
+export { readStateDict } from './torch/state-dict.js';

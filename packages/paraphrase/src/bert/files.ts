@@ -10,12 +10,16 @@ export async function requireFile(files: ModelFiles, ...names: string[]): Promis
   throw new HonyakuError('model', `${files.name} has no ${names.join(' or ')}; ${cure}.`);
 }
 
+export function damaged(path: string, cause: unknown): HonyakuError {
+  const message = `${path} is damaged, or is not a masked language model's; download it again, or name another model.`;
+  return new HonyakuError('model', message, { cause });
+}
+
 export async function readJson<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.output<Schema>> {
   const text = new TextDecoder().decode(await onFile('read', path, () => readFile(path)));
   try {
     return schema.parse(JSON.parse(text));
   } catch (cause) {
-    const message = `${path} is damaged, or is not a masked language model's; download it again, or name another model.`;
-    throw new HonyakuError('model', message, { cause });
+    throw damaged(path, cause);
   }
 }

@@ -1,5 +1,6 @@
 import { HonyakuError } from '@honyaku/common';
 import type { DownloadOptions } from '../model-files.js';
+import type { StateDict } from '../onnx/checkpoint.js';
 import type { Span } from '../words.js';
 
 export const DEFAULT_MASKED_MODEL = 'google-bert/bert-base-multilingual-cased';
@@ -24,6 +25,8 @@ export interface MaskedModelOptions extends DownloadOptions {
   device?: 'cpu' | 'cuda' | 'webgpu';
   /** The default is one for each core. */
   threads?: number;
+  /** For a BERT that has only a `pytorch_model.bin`: the function of this name from `@honyaku/core-transformer`. */
+  readStateDict?: (file: Buffer) => Promise<StateDict>;
 }
 
 /** Opens a folder or a Hugging Face model. Only now is any tensor library loaded. */

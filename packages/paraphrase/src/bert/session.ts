@@ -1,4 +1,4 @@
-import { mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { toBinary } from '@bufbuild/protobuf';
@@ -7,9 +7,10 @@ import type * as Transformers from '@huggingface/transformers';
 import { ModelProtoSchema } from 'onnx-buf';
 import { z } from 'zod';
 import type { ModelFiles } from '../model-files.js';
+import { bertGraph } from '../onnx/bert-graph.js';
 import type { Builder } from '../onnx/builder.js';
+import { safetensorsCheckpoint, stateDictCheckpoint } from '../onnx/checkpoint.js';
 import { graphOfOnnx } from '../onnx/from-onnx.js';
-import { graphOfSafetensors } from '../onnx/from-safetensors.js';
 import { multiplyInInt8 } from '../onnx/int8.js';
 import { narrowToMasks } from '../onnx/narrow.js';
 import { requireFile } from './files.js';
@@ -17,7 +18,7 @@ import type { MaskedModelOptions } from './masked-model.js';
 
 const ONNX_FILES = ['onnx/model.onnx', 'model.onnx'];
 
-/** The models whose graph `graphOfSafetensors` knows. */
+/** The models whose graph `bertGraph` knows. */
 const bertSchema = z
   .object({
     model_type: z.literal('bert').optional(),
@@ -45,7 +46,7 @@ async function fetchWeightFiles({ graph }: Builder, files: ModelFiles, path: str
   }
 }
 
-/** Transformers.js loads only from a folder, so the graph, which is small without its weights, is put in one for a moment. */
+/** Transformers.js loads only from a folder, so the edited graph is put in one for a moment. */
 async function load(
   library: typeof Transformers,
   { model }: Builder,
@@ -81,11 +82,15 @@ export async function openSession(
   options: MaskedModelOptions,
 ): Promise<Transformers.PreTrainedModel> {
   const bert = bertSchema.safeParse(config).data;
-  const found = await requireFile(files, ...(bert ? ['model.safetensors'] : []), ...ONNX_FILES);
+  const { readStateDict } = options;
+  const choices = bert ? ['model.safetensors', ...ONNX_FILES, ...(readStateDict ? ['pytorch_model.bin'] : [])] : ONNX_FILES;
+  const found = await requireFile(files, ...choices);
+  const checkpointAt = async (path: string) =>
+    found.endsWith('.bin') ? stateDictCheckpoint(await readStateDict!(await readFile(path))) : safetensorsCheckpoint(path);
   try {
     // The runtime follows no link out of the weights' folder, and Hugging Face's cache is made of links.
     const path = await realpath(found);
-    const builder = found.endsWith('.onnx') ? await graphOfOnnx(path) : graphOfSafetensors(path, bert!);
+    const builder = found.endsWith('.onnx') ? await graphOfOnnx(path) : bertGraph(await checkpointAt(path), bert!);
     await fetchWeightFiles(builder, files, path);
     narrowToMasks(builder, usable);
     if (options.int8) multiplyInInt8(builder);

@@ -4,7 +4,7 @@ import type { PreTrainedTokenizer } from '@huggingface/transformers';
 import { z } from 'zod';
 import type { ModelFiles } from '../model-files.js';
 import { findWords, isWord, JAPANESE, type Span } from '../words.js';
-import { readJson, requireFile } from './files.js';
+import { damaged, readJson, requireFile } from './files.js';
 
 const settingsSchema = z.object({
   do_lower_case: z.boolean().optional(),
@@ -81,12 +81,18 @@ export class MaskingTokenizer {
 
   static async load(files: ModelFiles, Tokenizer: typeof PreTrainedTokenizer): Promise<MaskingTokenizer> {
     const path = await requireFile(files, 'tokenizer.json', 'vocab.txt');
-    const settingsPath = await files.find('tokenizer_config.json');
+    const settingsPath = await files.findOptional('tokenizer_config.json');
     const settings = settingsPath ? await readJson(settingsPath, settingsSchema) : settingsSchema.parse({});
     const definition = path.endsWith('.json')
       ? await readJson(path, definitionSchema)
       : wordPieces(await readLines(path), settings);
-    return new MaskingTokenizer(new Tokenizer(definition, {}), definition, settings, files.name);
+    let tokenizer: PreTrainedTokenizer;
+    try {
+      tokenizer = new Tokenizer(definition, {});
+    } catch (cause) {
+      throw damaged(path, cause);
+    }
+    return new MaskingTokenizer(tokenizer, definition, settings, files.name);
   }
 
   encode(text: string): number[] {

@@ -50,7 +50,7 @@ async function runFastText(settings: Record<string, string | number>, { onProgre
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     said = (said + text).slice(-500);
     const percent = /Progress: *([\d.]+)%/.exec(text)?.[1];
-    if (percent) onProgress?.(Number(percent) / 100);
+    if (percent) onProgress?.(Math.min(Number(percent) / 100, 1));
   });
   const [status, killedBy] = (await once(child, 'close').catch((cause: Error) => {
     signal?.throwIfAborted();
@@ -75,7 +75,9 @@ async function runFastText(settings: Record<string, string | number>, { onProgre
 /** Trains skip-gram vectors on raw sentences, split into the words that the paraphraser looks up, and writes a `.bin`. */
 export async function trainVectors(lines: Lines, path: string, options: VectorOptions = {}): Promise<void> {
   const { onProgress, signal, ...rest } = options;
-  const { dimensions, epochs, minCount, buckets, threads } = vectorSettingsSchema.parse(rest);
+  const { data, error } = vectorSettingsSchema.safeParse(rest);
+  if (error) throw new HonyakuError('option', `${error.issues[0].path.join() || 'The options'}: ${error.issues[0].message}.`);
+  const { dimensions, epochs, minCount, buckets, threads } = data;
   let [words, japaneseWords] = [0, 0];
   async function* spaced() {
     for await (const group of lines) {

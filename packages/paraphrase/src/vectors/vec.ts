@@ -26,6 +26,7 @@ function* linesOf(file: BinaryFile): Generator<[Buffer, number]> {
     if (whole === 0) throw notVectors(file, 'has a line of more than 1 MiB');
     for (let start = 0, end; start < whole; start = end) {
       end = block.indexOf(LINE_FEED, start) + 1 || whole;
+      while (isSeparator(block[start])) start++;
       const line = block.subarray(start, end);
       if (line[0] > SPACE || fieldsOf(line).length > 0) yield [line, offset + start];
     }

@@ -10,6 +10,8 @@ const STORAGE_TYPES = new Map([
   ['torch.FloatStorage', { dtype: 'F32', itemBytes: 4 }],
   ['torch.HalfStorage', { dtype: 'F16', itemBytes: 2 }],
   ['torch.BFloat16Storage', { dtype: 'BF16', itemBytes: 2 }],
+  // BERT's checkpoints hold a list of positions, which is never read.
+  ['torch.LongStorage', { dtype: 'I64', itemBytes: 8 }],
 ]);
 
 /** Numbers that tensors are views of. The bytes come after the pickle. */

@@ -1,6 +1,6 @@
 """Exports a masked language model to ONNX, with the inputs, output and layout of the hub's Transformers.js models.
 
-Usage: .venv/bin/python tools/export-masked-model.py MODEL FOLDER
+Usage: .venv/bin/python tools/oracles/export_masked_model.py MODEL FOLDER
 """
 
 import os

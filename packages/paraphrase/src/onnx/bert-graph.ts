@@ -1,9 +1,7 @@
-import { basename } from 'node:path';
 import { create } from '@bufbuild/protobuf';
-import { ModelProtoSchema, TensorProto_DataType as DataType } from 'onnx-buf';
-import { z } from 'zod';
-import { BinaryFile } from '../binary-file.js';
-import { Builder, storeIn } from './builder.js';
+import { ModelProtoSchema } from 'onnx-buf';
+import { Builder } from './builder.js';
+import type { Checkpoint } from './checkpoint.js';
 
 export interface BertShape {
   layers: number;
@@ -12,44 +10,23 @@ export interface BertShape {
   epsilon: number;
 }
 
-const LENGTH_BYTES = 8;
-const TYPES: Record<string, DataType> = { F32: DataType.FLOAT, F16: DataType.FLOAT16, BF16: DataType.BFLOAT16 };
-const entrySchema = z.object({ dtype: z.string(), shape: z.array(z.int()), data_offsets: z.tuple([z.int(), z.int()]) });
-
-/** Gives the first of the named weights that the file has, as a value of the graph. */
-type Weight = (...names: string[]) => string;
-
-function weightsIn(path: string, builder: Builder): Weight {
-  const file = new BinaryFile(path);
-  let start: number, header: Record<string, unknown>;
-  try {
-    start = LENGTH_BYTES + Number(file.read(0, LENGTH_BYTES).readBigUInt64LE());
-    header = JSON.parse(file.read(LENGTH_BYTES, start - LENGTH_BYTES).toString()) as typeof header;
-  } finally {
-    file.close();
-  }
-  // The first BERTs keep TensorFlow's names.
-  const spellings = (name: string) => [name, name.replace(/weight$/, 'gamma').replace(/bias$/, 'beta')];
-  return (...names) => {
-    const name = names.flatMap(spellings).find((name) => name in header);
-    if (!name) throw new Error(`it lacks the weight ${names[0]}`);
-    const { dtype, shape, data_offsets: offsets } = entrySchema.parse(header[name]);
-    if (!(dtype in TYPES)) throw new Error(`it has weights of the type ${dtype}`);
-    if (start + offsets[1] > file.size) throw new Error('it is cut short');
-    const tensor = builder.tensor(TYPES[dtype], shape);
-    storeIn(tensor, { location: basename(path), offset: start + offsets[0], length: offsets[1] - offsets[0] });
-    return dtype === 'F32' ? tensor.name : builder.node('Cast', [tensor.name], { to: DataType.FLOAT });
-  };
-}
+/** The first BERTs keep TensorFlow's names. */
+const spellings = (name: string) => [name, name.replace(/weight$/, 'gamma').replace(/bias$/, 'beta')];
 
 /**
  * A graph from `input_ids` to `logits` over a BERT's own checkpoint, for the many that have no ONNX file. It has no
  * attention mask, since no batch is padded. It throws a plain error at any fault.
  */
-export function graphOfSafetensors(path: string, { layers, heads, width, epsilon }: BertShape): Builder {
+export function bertGraph(checkpoint: Checkpoint, { layers, heads, width, epsilon }: BertShape): Builder {
   const empty = { irVersion: 9n, opsetImport: [{ version: 20n }], graph: { name: 'bert' } };
   const builder = new Builder(create(ModelProtoSchema, empty));
-  const weight = weightsIn(path, builder);
+  function weight(...names: string[]): string {
+    for (const name of names.flatMap(spellings)) {
+      const value = checkpoint(builder, name);
+      if (value) return value;
+    }
+    throw new Error(`it lacks the weight ${names[0]}`);
+  }
   const node = builder.node.bind(builder);
   const product = (x: string, matrix: string) => node('MatMul', [x, node('Transpose', [matrix])]);
   const linear = (x: string, name: string) =>
