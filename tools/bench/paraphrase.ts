@@ -76,10 +76,10 @@ export const benchmark: Benchmark = async function* (filter, folder) {
     Array.from({ length: count }, (_, n) => items[Math.floor(((n + 0.5) * items.length) / count)]);
   const short = (side: 'source' | 'target', count: number) => spread(pairs, count).map((pair) => pair[side]);
   const cases = [
-    { name: 'ja, 64 short', groups: [short('source', 64)] },
-    { name: 'en, 64 short', groups: [short('target', 64)] },
-    { name: 'ja, 12 long', groups: [spread(long, 12).map(({ source }) => source)] },
-    { name: 'ja, one at a time', groups: short('source', 24).map((sentence) => [sentence]) },
+    { name: 'ja, 40 short', groups: [short('source', 40)] },
+    { name: 'en, 40 short', groups: [short('target', 40)] },
+    { name: 'ja, 8 long', groups: [spread(long, 8).map(({ source }) => source)] },
+    { name: 'ja, one at a time', groups: short('source', 16).map((sentence) => [sentence]) },
   ];
   const precisions = ['float32', 'int8'];
   const chosen = cases.filter(({ name }) => precisions.some((precision) => isChosen(`${name}, ${precision}`, filter)));
@@ -93,7 +93,9 @@ export const benchmark: Benchmark = async function* (filter, folder) {
   const models = [await openMaskedModel(mbert), await openMaskedModel(mbert, { int8: true })];
   const [exact, rounded] = models.map((model) => new WordParaphraser(model, { vectors }));
   const gapsOf = (text: string) =>
-    exact.replaceableWords(text).map(({ start, end }) => [text.slice(0, start), text.slice(start, end), text.slice(end)]);
+    exact
+      .replaceableWords(text)
+      .map(({ start, end }) => [text.slice(0, start), text.slice(start, end), text.slice(end)]);
   const peer = startPeer();
   try {
     for (const { name, groups } of chosen) {

@@ -48,7 +48,9 @@ describe('WordParaphraser', () => {
     const eager = modelOf(() => ({ two: 0.5, Tokyo: 0.25, x: 0.125 }));
     const sentence = 'Send three to New York at http://a.jp/b {name}';
     const wordsOf = async (protect) =>
-      (await new WordParaphraser(eager, { protect }).paraphrase([sentence], 99))[0].map((p) => `${p.word}>${p.replacement}`);
+      (await new WordParaphraser(eager, { protect }).paraphrase([sentence], 99))[0].map(
+        (p) => `${p.word}>${p.replacement}`,
+      );
     expect(await wordsOf({ names: ['new york', 'Tokyo'] })).toEqual(['Send>x', 'to>x', 'at>x']);
     expect(await wordsOf({ numbers: false, urls: false, placeholders: false })).toEqual(
       expect.arrayContaining(['three>two', 'York>x', 'jp>x', 'name>x']),
@@ -57,7 +59,12 @@ describe('WordParaphraser', () => {
 
   it('changes exactly one word of any text', async () => {
     const paraphraser = new WordParaphraser(modelOf(() => ({ zzz: 0.5 })));
-    const text = fc.string({ unit: fc.oneof(fc.constantFrom('猫', 'です', ' ', 'cat', '12', '{a}'), fc.string({ unit: 'grapheme', maxLength: 1 })) });
+    const text = fc.string({
+      unit: fc.oneof(
+        fc.constantFrom('猫', 'です', ' ', 'cat', '12', '{a}'),
+        fc.string({ unit: 'grapheme', maxLength: 1 }),
+      ),
+    });
     const property = fc.asyncProperty(text, async (sentence) => {
       for (const { text, word } of (await paraphraser.paraphrase([sentence], 20))[0])
         expect(text.replace('zzz', word)).toBe(sentence);
@@ -71,7 +78,8 @@ describe('WordParaphraser', () => {
 });
 
 describe('Protection', () => {
-  const partsOf = (text, options) => new Protection(options).spans(text).map(({ start, end }) => text.slice(start, end));
+  const partsOf = (text, options) =>
+    new Protection(options).spans(text).map(({ start, end }) => text.slice(start, end));
 
   it.each([
     ['It fell to -3.5 on 2020-01, twenty-one times; someone often won.', ['-3.5', '2020', '01', 'twenty', 'one']],
@@ -85,7 +93,16 @@ describe('Protection', () => {
 });
 
 describe('TranslatorParaphraser', () => {
-  const outputs = ['Buy 2 of {x}', 'buy 2  of {x}', 'Get 3 of {x}', 'Get 2 of it', '', 'Of {x}, get 2', 'Get 2 {x}', 'Get 2 {x}'];
+  const outputs = [
+    'Buy 2 of {x}',
+    'buy 2  of {x}',
+    'Get 3 of {x}',
+    'Get 2 of it',
+    '',
+    'Of {x}, get 2',
+    'Get 2 {x}',
+    'Get 2 {x}',
+  ];
 
   it('keeps the distinct outputs that hold what is protected, and asks once for each sentence', async () => {
     const calls = [];

@@ -1,4 +1,13 @@
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -76,7 +85,9 @@ describe.runIf(hasPython())('masked language models', () => {
     const found = await fill(name, { int8: true });
     const errors = found.flatMap((fillers, n) => {
       const exact = new Map(answers[name][n]);
-      return fillers.map(({ word, probability }) => Math.abs(probability / (exact.get(word) ?? exact.get(word.toLowerCase())) - 1));
+      return fillers.map(({ word, probability }) =>
+        Math.abs(probability / (exact.get(word) ?? exact.get(word.toLowerCase())) - 1),
+      );
     });
     expect(Math.max(...errors)).toBeGreaterThan(1e-3);
     expect(Math.max(...errors)).toBeLessThan(0.2);
@@ -95,7 +106,10 @@ describe.runIf(hasPython())('masked language models', () => {
 
   it("reads the user's [MASK] as text", async () => {
     const at = (text) => ({ text, gaps: [{ start: text.length - 4, end: text.length }] });
-    const [literal, spaced] = await fill('onnx', {}, [at('The [MASK] [SEP] was long'), at('The [ MASK ] [ SEP ] was long')]);
+    const [literal, spaced] = await fill('onnx', {}, [
+      at('The [MASK] [SEP] was long'),
+      at('The [ MASK ] [ SEP ] was long'),
+    ]);
     expect(literal).toEqual(spaced);
   });
 
@@ -122,7 +136,10 @@ describe.runIf(hasPython())('masked language models', () => {
     rmSync(join(folder, 'damaged'), { recursive: true, force: true });
     cpSync(join(folder, name), join(folder, 'damaged'), { recursive: true });
     damage(join(folder, 'damaged', file));
-    await expect(open('damaged')).rejects.toMatchObject({ name: 'HonyakuError', message: expect.stringMatching(message) });
+    await expect(open('damaged')).rejects.toMatchObject({
+      name: 'HonyakuError',
+      message: expect.stringMatching(message),
+    });
   });
 
   it('downloads a hub model once, and keeps no part of a broken download', async () => {

@@ -1,4 +1,13 @@
-import { appendFileSync, copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  copyFileSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -16,11 +25,31 @@ const lines = generateDialogues({ dialogues: 60, seed: 1 }).flatMap(({ source, t
 describe('a .bin', () => {
   const progress = [];
   beforeAll(() =>
-    trainVectors(lines, at('ours.bin'), { dimensions: 12, epochs: 2, threads: 1, onProgress: (done) => progress.push(done) }),
+    trainVectors(lines, at('ours.bin'), {
+      dimensions: 12,
+      epochs: 2,
+      threads: 1,
+      onProgress: (done) => progress.push(done),
+    }),
   );
 
   it.runIf(hasPython())("gives the fasttext package's vectors, for words seen and unseen", () => {
-    const words = ['the', 'The', 'I', 'は', 'を', 'ます', '</s>', 'unseen', '未知語', 'a', 'é', '😀x', 'x'.repeat(80), ''];
+    const words = [
+      'the',
+      'The',
+      'I',
+      'は',
+      'を',
+      'ます',
+      '</s>',
+      'unseen',
+      '未知語',
+      'a',
+      'é',
+      '😀x',
+      'x'.repeat(80),
+      '',
+    ];
     const models = [
       { path: at('ours.bin') },
       { path: at('theirs.bin'), settings: { dim: 7, epoch: 1, bucket: 997 } },
@@ -96,23 +125,33 @@ describe('a .vec', () => {
   )('is read %s', (_, text) => {
     const vectors = openVectors(write('words.vec', text));
     const found = ['cat', '猫', '\u3000', 'cats', 'ca', '4'].map((word) => vectors.vector(word));
-    expect(found).toEqual([[1, 0], [0.5, -0.2], [3, 4], [0, 1], undefined, undefined].map((v) => v && Float32Array.from(v)));
+    expect(found).toEqual(
+      [[1, 0], [0.5, -0.2], [3, 4], [0, 1], undefined, undefined].map((v) => v && Float32Array.from(v)),
+    );
     vectors.close();
   });
 
   it('tells apart words with one hash, across many blocks', () => {
     const many = Array.from({ length: 80_000 }, (_, n) => `word${n} ${n} 1.000000000000\n`).join('');
     const vectors = openVectors(write('many.vec', `costarring 1 2\n${many}liquid 3 4\ndeclinate 5 6\n`));
-    expect(['costarring', 'liquid', 'word79999', 'macallums'].map((word) => vectors.vector(word)?.[0])).toEqual([1, 3, 79_999, undefined]);
+    expect(['costarring', 'liquid', 'word79999', 'macallums'].map((word) => vectors.vector(word)?.[0])).toEqual([
+      1,
+      3,
+      79_999,
+      undefined,
+    ]);
   });
 
   it.each([
     [clean.slice(0, -10), /has 3 lines of vectors, and its first line promises 4/],
     [clean.slice(0, -3), /no word and 2 numbers as its entry 4/],
     ['Some other text\nof two lines\n', /no word and 2 numbers as its entry 1/],
+    [clean.replaceAll('\n', '\r'), /CR alone/],
     ['', /holds no vectors/],
     [gzipSync(clean), /compressed/],
-  ])('refuses a wrong file, %#', (content, message) => expect(() => openVectors(write('wrong.vec', content))).toThrow(message));
+  ])('refuses a wrong file, %#', (content, message) =>
+    expect(() => openVectors(write('wrong.vec', content))).toThrow(message),
+  );
 
   it('names a missing file or a folder', () => {
     expect(() => openVectors(at('absent.vec'))).toThrow(/absent.vec: it does not exist/);

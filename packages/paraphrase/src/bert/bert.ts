@@ -1,3 +1,4 @@
+import { HonyakuError } from '@honyaku/common';
 import type * as Transformers from '@huggingface/transformers';
 import { z } from 'zod';
 import { modelFiles } from '../model-files.js';
@@ -47,6 +48,7 @@ const withCapitalOf = (word: string, filler: string) =>
 /** BERT or one of its kind, run by Transformers.js. */
 export class Bert implements MaskedModel {
   private constructor(
+    private readonly name: string,
     private readonly library: typeof Transformers,
     private readonly tokenizer: MaskingTokenizer,
     private readonly network: Transformers.PreTrainedModel,
@@ -62,7 +64,7 @@ export class Bert implements MaskedModel {
     // RoBERTa and its kin count positions from 2.
     const positions =
       config.max_position_embeddings - (/roberta|camembert|mpnet/.test(config.model_type ?? '') ? 2 : 0);
-    return new Bert(library, tokenizer, network, Math.min(positions, tokenizer.limit));
+    return new Bert(name, library, tokenizer, network, Math.min(positions, tokenizer.limit));
   }
 
   fits(text: string): boolean {
@@ -77,7 +79,12 @@ export class Bert implements MaskedModel {
     );
     // A gap inside a token makes a copy longer than its text.
     for (const batch of batches(copies.flat().filter(({ ids }) => ids.length <= this.limit)))
-      await this.fillBatch(batch, count);
+      await this.fillBatch(batch, count).catch((cause: Error) => {
+        const cure = 'check that it is a masked language model, and that the device has the memory for it';
+        throw new HonyakuError('model', `Cannot run ${this.name} (${cause.message.split('\n')[0]}); ${cure}.`, {
+          cause,
+        });
+      });
     return copies.map((ofText) => ofText.map(({ fillers }) => fillers));
   }
 

@@ -83,10 +83,14 @@ export async function openSession(
 ): Promise<Transformers.PreTrainedModel> {
   const bert = bertSchema.safeParse(config).data;
   const { readStateDict } = options;
-  const choices = bert ? ['model.safetensors', ...ONNX_FILES, ...(readStateDict ? ['pytorch_model.bin'] : [])] : ONNX_FILES;
+  const choices = bert
+    ? ['model.safetensors', ...ONNX_FILES, ...(readStateDict ? ['pytorch_model.bin'] : [])]
+    : ONNX_FILES;
   const found = await requireFile(files, ...choices);
   const checkpointAt = async (path: string) =>
-    found.endsWith('.bin') ? stateDictCheckpoint(await readStateDict!(await readFile(path))) : safetensorsCheckpoint(path);
+    found.endsWith('.bin')
+      ? stateDictCheckpoint(await readStateDict!(await readFile(path)))
+      : safetensorsCheckpoint(path);
   try {
     // The runtime follows no link out of the weights' folder, and Hugging Face's cache is made of links.
     const path = await realpath(found);

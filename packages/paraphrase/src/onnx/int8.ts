@@ -14,7 +14,11 @@ function largest(builder: Builder, values: string, axis: number, keepdims: numbe
     builder.opset < 18
       ? builder.node(op, [values], { axes: [axis], keepdims })
       : builder.node(op, [values, builder.integers(axis)], { keepdims });
-  return builder.node('Max', [reduced('ReduceMax'), builder.node('Neg', [reduced('ReduceMin')]), builder.scalar(1e-20)]);
+  return builder.node('Max', [
+    reduced('ReduceMax'),
+    builder.node('Neg', [reduced('ReduceMin')]),
+    builder.scalar(1e-20),
+  ]);
 }
 
 /** Nodes that round a weight with a scale for each output. The runtime works them out once, as it loads. */

@@ -76,7 +76,8 @@ async function runFastText(settings: Record<string, string | number>, { onProgre
 export async function trainVectors(lines: Lines, path: string, options: VectorOptions = {}): Promise<void> {
   const { onProgress, signal, ...rest } = options;
   const { data, error } = vectorSettingsSchema.safeParse(rest);
-  if (error) throw new HonyakuError('option', `${error.issues[0].path.join() || 'The options'}: ${error.issues[0].message}.`);
+  if (error)
+    throw new HonyakuError('option', `${error.issues[0].path.join() || 'The options'}: ${error.issues[0].message}.`);
   const { dimensions, epochs, minCount, buckets, threads } = data;
   let [words, japaneseWords] = [0, 0];
   async function* spaced() {

@@ -44,6 +44,7 @@ export function readVec(file: BinaryFile): Omit<WordVectors, 'close'> {
   let dimensions = 0;
   for (const [line, offset] of linesOf(file)) {
     if (dimensions === 0) {
+      if (/\r[^\r\n]/.test(line.toString())) throw notVectors(file, 'has lines that end with CR alone');
       const fields = fieldsOf(line);
       const isHeader = /^\d+ [1-9]\d*$/.test(fields.join(' '));
       [promised, dimensions] = isHeader ? fields.map(Number) : ([undefined, fields.length - 1] as [undefined, number]);
