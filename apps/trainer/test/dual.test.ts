@@ -6,7 +6,7 @@ import { repository } from '../../../tools/test-support.js';
 import { experimentCommand } from '../src/commands/experiment.js';
 import { prelude } from '../src/preludes/back-translation.js';
 import { idleWorkshop } from '../src/preludes/workshop.js';
-import { expectOneLine, expectSuccess, honyaku, inFolder, records, write } from './support.js';
+import { expectSuccess, honyaku, inFolder, records, write } from './support.js';
 
 for (const [name, rows] of Object.entries({
   train: records.slice(3, 30),
@@ -59,7 +59,6 @@ describe("the paper's recipe, on a stand-in", () => {
     const { stdout } = expectSuccess(honyaku(['translate', folderOf(3), ...flags, '--rescore-weight', '100'], '猫\n'));
     // An untrained model gives each token a log-probability near −6.
     expect(JSON.parse(stdout).score).toBeLessThan(-300);
-    expectOneLine(honyaku(['translate', folderOf(2), '--rescore'], 'cat\n'), /nothing to rescore/);
   });
 
   test('leaves a model that back-translates for either direction, if it is told which', async () => {

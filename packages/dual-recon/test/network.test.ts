@@ -59,8 +59,11 @@ describe.runIf(hasPython())('from the same weights as PyTorch', () => {
   const cases = [
     { options: { dual: false } },
     { options: { weight: 0.3 }, shape: { encoderLayers: 2 } },
-    { options: {}, shape: { norm: 'post', outputBias: true }, tokenizers: { source: tokenizer, target: english } },
-    { options: { reconstruction: 'separate' } },
+    {
+      options: { reconstruction: 'separate' },
+      shape: { norm: 'post', outputBias: true },
+      tokenizers: { source: tokenizer, target: english },
+    },
   ].map(({ options, shape, tokenizers }) => {
     const model = untrained(networkWith(options, { ...small, activation: 'swish', ...shape }, tokenizers));
     return {

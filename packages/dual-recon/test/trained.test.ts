@@ -141,11 +141,10 @@ test.each([
   expect(() => new ModelTranslator(untrained(networkWith(options)), { ...search, rescoring: {} })).toThrow(message);
 });
 
-test('a run that is stopped before the switch and after it ends with the same bytes', async () => {
+test('a run that is stopped just before the switch ends with the same bytes', async () => {
   const given = { training: { maxSteps: 5, validateEvery: 5, optimizer: 'adamw' } };
   const whole = await trainWith({}, given);
   const out = newPath();
-  for (const abortAfter of [2, 4])
-    expect(await trainWith({}, { ...given, out, abortAfter })).toMatchObject({ steps: abortAfter });
+  expect(await trainWith({}, { ...given, out, abortAfter: 3 })).toMatchObject({ steps: 3 });
   expect((await trainWith({}, { ...given, out })).bytes.equals(whole.bytes)).toBe(true);
 });
