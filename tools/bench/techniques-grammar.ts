@@ -4,9 +4,9 @@ import type { ParallelRecord } from '@honyaku/corpus';
 import syncSyntax from '@honyaku/syncsyntax';
 import { corpora } from './corpora.js';
 import { isChosen, median, type Benchmark } from './table.js';
-import { BATCHES, between, clock, race, ratios, translating, withTechnique } from './techniques-runners.js';
-import { STEPS_IN_ROUND, type Runner } from './techniques-runners.js';
-import { prepareCase, stepOptions, timedSteps, type Case } from './train-case.js';
+import { BATCHES, between, clock, ratios, translating, withTechnique } from './techniques-runners.js';
+import { recordsOf, secondsOf, trainingOn, type Runner } from './techniques-runners.js';
+import { prepareCase, type Case } from './train-case.js';
 
 const VOCABULARIES = { tanaka: 4000, kyoto: 8000 };
 /** The longest is near the most that a model takes. */
@@ -18,43 +18,20 @@ const repeatable = (records: ParallelRecord[]): AsyncIterable<ParallelRecord> =>
   [Symbol.asyncIterator]: () => Readable.from(records)[Symbol.asyncIterator](),
 });
 
-/** The pairs of a case's batches, as text. */
-const recordsOf = ({ batches, network: { tokenizers } }: Case) =>
-  batches
-    .flat()
-    .map(({ sequences }) => ({
-      source: tokenizers.source.decode(sequences.source),
-      target: tokenizers.target.decode(sequences.target),
-    }));
-
 async function withGrammar(plain: Case): Promise<Case> {
   const options = syncSyntax.options.parse({ method: 'distance' });
   const files = await syncSyntax.learn!(options, repeatable(recordsOf(plain)));
   return withTechnique(plain, { technique: syncSyntax, options, files });
 }
 
-/** Steps with Muon, the default. As in `train`, the distances were found before, and are read from JSON at each step. */
+/** As in `train`, the distances were found before the first step. */
 async function training(model: Case): Promise<Runner> {
-  const { network, batches } = model;
+  const { plugins, tokenizers } = model.network;
   const records = recordsOf(model);
-  const study = network.plugins[0]?.study?.(repeatable(records), network.tokenizers, keepNothing);
-  const stored = new Map<unknown, string>();
-  for (const [i, example] of study ? batches.flat().entries() : [])
-    stored.set(example, JSON.stringify([records[i], (await study!.next()).value]));
-  const steps = await timedSteps(model, { ...stepOptions, optimizer: 'muon' });
-  async function round(index: number) {
-    const start = clock();
-    const taken = batches.slice(index * STEPS_IN_ROUND, (index + 1) * STEPS_IN_ROUND).map((batch) =>
-      batch.map((example) => {
-        if (!study) return example;
-        const [sentence, studied] = JSON.parse(stored.get(example)!) as [ParallelRecord, unknown];
-        return makeExample(network, example.sequences, { sentence, input: 'source' }, [], [studied]);
-      }),
-    );
-    await steps.time(taken);
-    return { seconds: between(start, clock()), tokens: 0 };
-  }
-  return { round, dispose: steps.dispose };
+  const study = plugins[0]?.study?.(repeatable(records), tokenizers, keepNothing);
+  const studied: unknown[] = [];
+  while (study && studied.length < records.length) studied.push((await study.next()).value);
+  return trainingOn(model, records, studied);
 }
 
 /** All that the method adds to a request: finding its words, parsing them, and carrying the distances to its pieces. */
@@ -71,9 +48,6 @@ function parsing(network: Network, words: string[], length: number): Runner {
   }
   return { round, dispose: () => Promise.resolve() };
 }
-
-const secondsOf = async (runners: Runner[]) =>
-  (await race(runners)).map((rounds) => rounds.map(({ seconds }) => seconds));
 
 /** Steps and sentences a second with distances, parsing included, as a share of the plain model's. */
 export const grammarCases: Benchmark = async function* (filter) {

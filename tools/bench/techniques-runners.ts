@@ -1,12 +1,13 @@
 // What the benchmarks of techniques share: one model's work in rounds, and a race between models.
+import { Random } from '@honyaku/common';
 import { createNetwork, initialWeights, makeExample, ModelTranslator } from '@honyaku/core-transformer';
 import type { Example, SearchOptions, TechniqueUse } from '@honyaku/core-transformer';
-import type { TranslationRequest } from '@honyaku/corpus';
+import type { ParallelRecord, TranslationRequest } from '@honyaku/corpus';
 import { median } from './table.js';
 import { stepOptions, timedSteps, type Case } from './train-case.js';
 
 const ROUNDS = 7;
-export const STEPS_IN_ROUND = 4;
+const STEPS_IN_ROUND = 4;
 /** How many batches a race of training takes. */
 export const BATCHES = (ROUNDS + 1) * STEPS_IN_ROUND;
 const SENTENCES = 200;
@@ -43,16 +44,41 @@ const tokensIn = (examples: Example[]) =>
     .flatMap(({ sequences, prefixes }) => [...Object.values(sequences), prefixes.source ?? []])
     .reduce((total, { length }) => total + length, 0);
 
-export async function training(model: Case, options = stepOptions): Promise<Runner> {
+export async function training(
+  model: Case,
+  options = stepOptions,
+  annotate = ({ sequences }: Example) => annotated(model, sequences),
+): Promise<Runner> {
   const steps = await timedSteps(model, options);
   async function round(index: number) {
     const start = clock();
     const taken = model.batches.slice(index * STEPS_IN_ROUND, (index + 1) * STEPS_IN_ROUND);
-    const batches = taken.map((batch) => batch.map(({ sequences }) => annotated(model, sequences)));
+    const batches = taken.map((batch) => batch.map(annotate));
     await steps.time(batches);
     return { seconds: between(start, clock()), tokens: tokensIn(batches.flat()) };
   }
   return { round, dispose: steps.dispose };
+}
+
+/** The pairs of a case's batches, as text. */
+export const recordsOf = ({ batches, network: { tokenizers } }: Case) =>
+  batches
+    .flat()
+    .map(({ sequences }) => ({
+      source: tokenizers.source.decode(sequences.source),
+      target: tokenizers.target.decode(sequences.target),
+    }));
+
+/** Steps with Muon, the default. As in `train`, a plug-in gets each pair's record, and any study of it, from JSON. */
+export function trainingOn(model: Case, records: ParallelRecord[], studied: unknown[] = []): Promise<Runner> {
+  const { network, batches } = model;
+  const stored = new Map(batches.flat().map((example, i) => [example, JSON.stringify([records[i], studied[i]])]));
+  const occasion = { input: 'source', training: { index: 0, epoch: 0, progress: 0, random: new Random(1) } } as const;
+  return training(model, { ...stepOptions, optimizer: 'muon' }, (example) => {
+    if (network.plugins.length === 0) return example;
+    const [sentence, study] = JSON.parse(stored.get(example)!) as [ParallelRecord, unknown];
+    return makeExample(network, example.sequences, { ...occasion, sentence }, [], [study]);
+  });
 }
 
 export function translating(model: Case, requests: TranslationRequest[], options: SearchOptions = {}): Runner {
@@ -78,3 +104,7 @@ export async function race(runners: Runner[]) {
   await Promise.all(runners.map((runner) => runner.dispose()));
   return rounds.map((own) => own.slice(1));
 }
+
+/** The wall and CPU seconds of each runner's rounds. */
+export const secondsOf = async (runners: Runner[]) =>
+  (await race(runners)).map((rounds) => rounds.map(({ seconds }) => seconds));

@@ -6,6 +6,7 @@ import { contextCases } from './techniques-context.js';
 import { dualCases } from './techniques-dual.js';
 import { grammarCases } from './techniques-grammar.js';
 import { BATCHES, race, training, translating, withTechnique, type Runner } from './techniques-runners.js';
+import { syntaxCases } from './techniques-syntax.js';
 import { prepareCase, type Case } from './train-case.js';
 
 const FACETS = ['source', 'target', 'origin', 'noise'];
@@ -53,5 +54,6 @@ export const benchmark: Benchmark = async function* (filter, folder) {
   }
   yield* contextCases(filter, folder);
   yield* dualCases(filter, folder);
+  yield* syntaxCases(filter, folder);
   yield* grammarCases(filter, folder);
 };
