@@ -16,6 +16,12 @@ async function trainFrom(config: TrainingConfig): Promise<void> {
     const cure = 'add "techniques: { tagger: {} }", or leave the tags out';
     throw new HonyakuError('option', `A corpus has tags, and no technique reads them; ${cure}.`);
   }
+  const usesDistances = (options.techniques?.syncsyntax as { method?: string } | null)?.method === 'distance';
+  const mayReadParses = plugins.length > 0 || (techniques.some(({ name }) => name === 'syncsyntax') && !usesDistances);
+  if (!mayReadParses && corporaIn(data).some(({ parses }) => parses)) {
+    const cure = 'add "techniques: { syncsyntax: { method: synchronous } }", or leave the parses out';
+    throw new HonyakuError('option', `A corpus has parses, and no technique reads them; ${cure}.`);
+  }
   await leadOrFollow({ ...execution, techniques }, ({ cluster, ...own }) =>
     unlessInterrupted(async () => {
       const { task, workshop, settled } = await openTask(config, techniques, own);
