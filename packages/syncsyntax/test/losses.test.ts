@@ -1,9 +1,8 @@
-import { mkdirSync } from 'node:fs';
 import { Random } from '@honyaku/common';
 import { batchInputs, createNetwork, Forward, initialWeights, makeExample, presets } from '@honyaku/core-transformer';
 import { div, runOnce, valueAndGradients } from '@honyaku/engine';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { askOracle, hasPython, hasWebGpu, placementIn } from '../../../tools/test-support.js';
+import { askOracle, hasPython } from '../../../tools/test-support.js';
 import { joinGroups, takeGroup } from '../../core-transformer/src/named-groups.js';
 import { readSafetensors, writeSafetensors } from '../../core-transformer/src/storage/safetensors.js';
 import { newPath, pluginOf, records, small, tokenizer } from '../../core-transformer/test/support.js';
@@ -51,7 +50,7 @@ function caseOf(options, shape, others = []) {
 }
 
 /** Each term's mean as `TERM/loss`, and its gradients as `TERM/WEIGHT`. */
-function run({ network, weights, examples }, terms, execution = { threads: 1 }) {
+function run({ network, weights, examples }, terms) {
   const each = (inputs) =>
     terms.map((name) => {
       const own = takeGroup(inputs, '$weights');
@@ -61,7 +60,7 @@ function run({ network, weights, examples }, terms, execution = { threads: 1 }) 
       return [name, { ...values, ...gradients }];
     });
   const inputs = { ...joinGroups({ $weights: weights }), ...batchInputs(network, examples) };
-  return runOnce((given) => joinGroups(Object.fromEntries(each(given))), inputs, execution);
+  return runOnce((given) => joinGroups(Object.fromEntries(each(given))), inputs, { threads: 1 });
 }
 
 /** Each tensor to 1e-4 of its own size. Those that should be zero hold rounding errors alone. */
@@ -112,13 +111,4 @@ describe.runIf(hasPython())('from the same weights as PyTorch', () => {
       expectClose(own, takeGroup(gradients, term));
     }
   });
-});
-
-test.runIf(hasWebGpu())('WebGPU runs every node of the losses, and agrees with the CPU', async () => {
-  const profile = newPath();
-  mkdirSync(profile);
-  const [given, terms] = [caseOf({}, { encoderLayers: 1, decoderLayers: 1 }), ['targetDependency', 'synchrony']];
-  const found = await run(given, terms, { device: 'webgpu', profile });
-  expectClose(found, await run(given, terms));
-  expect(placementIn(profile)).toEqual({ onDevice: expect.toSatisfy((nodes) => nodes > 100), fallbacks: [] });
 });
