@@ -19,6 +19,7 @@ const names = [
   'data',
   'scaling',
   'techniques',
+  'rare-words',
 ];
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });

@@ -40,7 +40,7 @@ function describeStart({
     ? `${plan.maxMinutes} min or ${whole(plan.maxSteps)} steps`
     : `${whole(plan.maxSteps)} steps`;
   return [
-    `Data: ${whole(pairs)} pairs, ${whole(devPairs)} to validate on, ${pieces} subword pieces`,
+    `Data: ${whole(pairs)} pairs, ${whole(devPairs)} to validate on, ${pieces} pieces in the vocabulary`,
     `Model: ${whole(parameters)} parameters, ${layers}`,
     `Plan: up to ${limit} on ${device}${ranks > 1 ? ` in ${ranks} processes` : ''}, ${plan.optimizer} at ${plan.learningRate}, dropout ${plan.dropout}`,
     ...(step > 0 ? [`Resuming after step ${whole(step)}`] : []),

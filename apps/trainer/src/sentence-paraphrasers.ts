@@ -1,11 +1,8 @@
 import { HonyakuError } from '@honyaku/common';
-import { loadModel, ModelTranslator } from '@honyaku/core-transformer';
-import type { Translator } from '@honyaku/corpus';
 import { TranslatorParaphraser } from '@honyaku/paraphrase';
 import { z } from 'zod';
-import { settleExecution } from './config/execution.js';
 import type { Context, OpenParaphraser } from './paraphrasers.js';
-import { loadPlugins } from './plugins.js';
+import { Shelf } from './reranking/shelf.js';
 
 /** The folder that `honyaku denoiser` wrote. */
 export const denoiserSchema = z.strictObject({ model: z.string().min(1) });
@@ -16,31 +13,30 @@ export const multilingualSchema = z.strictObject({
   language: z.string().regex(/^\w+$/, 'give one code, such as ja'),
 });
 
-export async function openDenoiser(
-  { model: folder }: z.output<typeof denoiserSchema>,
-  { protect, execution }: Context,
-): Promise<OpenParaphraser> {
-  const model = await loadModel(folder, { techniques: await loadPlugins([], { models: [folder] }) });
-  const { languages } = model.network;
-  if (new Set(languages?.split('-')).size > 1) {
-    const cure = 'name a model that "honyaku denoiser" trained';
-    throw new HonyakuError('option', `${folder} translates ${languages}, so it cannot paraphrase; ${cure}.`);
-  }
-  const settled = await settleExecution(execution);
-  return new TranslatorParaphraser((nbest) => new ModelTranslator(model, { nbest }, settled), { protect });
+function fromBestOutputs(shelf: Shelf, model: string, { protect }: Context, languages?: string): OpenParaphraser {
+  const paraphraser = new TranslatorParaphraser((nbest) => shelf.translator([model], { nbest }, languages), {
+    protect,
+  });
+  return { paraphrase: (sentences, count) => paraphraser.paraphrase(sentences, count), dispose: () => shelf.dispose() };
 }
 
-export async function openMultilingual(
-  { model: name, language }: z.output<typeof multilingualSchema>,
-  { protect, execution }: Context,
-): Promise<OpenParaphraser> {
-  const { device, threads } = await settleExecution(execution);
-  if (device !== 'cpu' && device !== 'cuda') console.error(`${name} runs on the CPU, since it cannot use ${device}.`);
-  const { loadPretrained } = await import('@honyaku/pretrained');
+export async function openDenoiser({ model }: z.output<typeof denoiserSchema>, context: Context) {
+  const shelf = new Shelf([], context.execution);
+  const network = await shelf.networkOf(model);
+  if (network && new Set(network.languages?.split('-')).size <= 1) return fromBestOutputs(shelf, model, context);
+  const problem = network ? `translates ${network.languages}, so it cannot paraphrase` : 'is no Honyaku model';
+  throw new HonyakuError('option', `${model} ${problem}; name a folder that "honyaku denoiser" wrote.`);
+}
+
+export async function openMultilingual({ model, language }: z.output<typeof multilingualSchema>, context: Context) {
+  const shelf = new Shelf([], context.execution);
+  if (await shelf.networkOf(model))
+    throw new HonyakuError(
+      'option',
+      `${model} is a Honyaku model; give it as a denoiser, or name M2M-100, NLLB or mBART.`,
+    );
   const languages = `${language}-${language}`;
-  const model = await loadPretrained(name, { languages, threads, device: device === 'cuda' ? device : 'cpu' });
-  // These share the model's weights, so none of them may free it.
-  const open = (nbest: number): Translator => ({ translate: (lines) => model.with({ nbest }).translate(lines) });
-  const paraphraser = new TranslatorParaphraser(open, { protect });
-  return { paraphrase: (sentences, count) => paraphraser.paraphrase(sentences, count), dispose: () => model.dispose() };
+  // A missing model or language is refused now, and not at the first sentence.
+  await shelf.translator([model], {}, languages);
+  return fromBestOutputs(shelf, model, context, languages);
 }

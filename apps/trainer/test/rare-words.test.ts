@@ -67,12 +67,14 @@ test('the paper-scale recipe runs on stand-ins, and its table counts unknown wor
   vi.stubEnv('ASPEC', inFolder('aspec'));
   vi.stubEnv('PPDB', inFolder('ppdb'));
   const recipe = parse(readFileSync(join(repository, 'recipes/rare-words-paper.yaml'), 'utf8'));
+  // The two grids are one object. Rewriting's own tests cover the other numbers of passes.
+  recipe.variants[1].grid['data.rareWords.passes'] = ['unlimited'];
   const outside = { name: 'outside', outputs: { test: write('outside.en', 'the <unk> <unk> .\nthe <unk> swim .\n') } };
   const changes = { store: 'store', decoding: { beam: 1, maxLength: 2 }, variants: [...recipe.variants, outside] };
   const file = inFolder(write('paper.yaml', stringify({ ...recipe, ...standIn, ...changes })));
   const output = vi.spyOn(process.stdout, 'write').mockReturnValueOnce(true);
   await experimentCommand(file, { format: 'markdown', out: inFolder('paper') });
   const [header, , ...rows] = output.mock.calls[0][0].match(/^\|.*/gm).map((line) => line.split(' | '));
-  expect(rows).toHaveLength(14);
+  expect(rows).toHaveLength(6);
   expect(rows.at(-1)[header.indexOf('Unknown words')]).toBe('3');
 });

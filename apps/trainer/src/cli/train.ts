@@ -28,7 +28,7 @@ export const trainFlags: Flag[] = [
     'model.preset',
     'tiny, small or base, each also as NAME-shallow (default: to suit the corpus and the limits)',
   ),
-  number('--vocabulary-size', 'vocabulary.size', 'subword pieces (default: to suit the corpus)'),
+  number('--vocabulary-size', 'vocabulary.size', 'subword pieces, or words (default: to suit the corpus)'),
   number('--max-minutes', 'training.maxMinutes', 'fit the whole run into this time'),
   number('--max-steps', 'training.maxSteps', 'fit the run into this many updates'),
   number('--max-epochs', 'training.maxEpochs', 'fit the run into this many passes over the corpus'),

@@ -1,7 +1,6 @@
 import { access } from 'node:fs/promises';
 import { HonyakuError, onFile } from '@honyaku/common';
 import { parseOptions } from '@honyaku/core-transformer';
-import type { ParallelRecord } from '@honyaku/corpus';
 import { describeRareWords, Lexicon, pivotTable, RareWordsTally } from '@honyaku/paraphrase';
 import { hashRecords } from '../experiment/work/content.js';
 import { learnRewriter, rareWordsSchema } from '../rare-words.js';
@@ -10,6 +9,8 @@ import { flatMapped } from './records.js';
 
 /** Part of the cache key. Raise it when the same corpus would give another table. */
 const PIVOT_METHOD = 1;
+
+const SPOILS_PARSES = 'rewriting would spoil the target parses; run "honyaku rare-words" first, and parse its output';
 
 const mistake = (problem: string) => new HonyakuError('option', `data.rareWords: ${problem}.`);
 
@@ -26,13 +27,6 @@ function wordsToKeep({ options: { vocabulary = {} } }: Task, keep?: number): num
   if (keep !== undefined || vocabulary.unit !== 'words') return keep;
   if (vocabulary.shared) throw mistake('the two sides share their words, so say how many target words to "keep"');
   return vocabulary.size;
-}
-
-function withTarget(record: ParallelRecord, target: string): ParallelRecord {
-  if (!record.fields?.targetTree) return { ...record, target };
-  throw mistake(
-    'the targets have parses, which rewriting would spoil; run "honyaku rare-words" first, and parse its output',
-  );
 }
 
 /** Rewrites the rare words of the training targets. Dev references stay as they are. */
@@ -60,9 +54,17 @@ export const prelude: Prelude = {
     const rewriter = await learnRewriter(targets, lexicon, settings, pivot);
 
     const tally = new RareWordsTally(rewriter);
-    for await (const target of targets) tally.add(rewriter.rewrite(target));
+    // Training reads its data several times, so the sentences that changed are kept, by their place.
+    const changed: (string | undefined)[] = [];
+    for await (const record of data.train) {
+      if (record.fields?.targetTree) throw mistake(SPOILS_PARSES);
+      const rewriting = rewriter.rewrite(record.target);
+      if (!record.repeated) tally.add(rewriting);
+      // A copy, since a slice would keep a whole block of the file in memory.
+      changed.push(rewriting.changes.length > 0 ? structuredClone(rewriting.text) : undefined);
+    }
     console.error(describeRareWords(tally.report()));
-    const train = flatMapped(data.train, (record) => withTarget(record, rewriter.rewrite(record.target).text));
+    const train = flatMapped(data.train, (record, place) => ({ ...record, target: changed[place] ?? record.target }));
     return { ...task, data: { ...data, train } };
   },
 };

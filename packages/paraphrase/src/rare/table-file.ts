@@ -9,8 +9,6 @@ export interface TableEntry {
   probability: number;
 }
 
-/** Lines above the first pair that may be a title and a header. */
-const HEADING_LINES = 2;
 const PPDB_LABEL = /^\[\S+\]$/;
 /** A rule with a gap, such as `[NP/NP,1]`. */
 const SLOT = /\[\S+,\d\]/;
@@ -38,7 +36,7 @@ function ppdbEntries([, phrase, paraphrase, features = '']: string[]): TableEntr
 }
 
 function plainEntries(fields: string[]): TableEntry[] | string {
-  const [phrase, paraphrase, given] = fields;
+  const [phrase, paraphrase, given] = fields.map((field) => field.replace(/\s+/g, ' '));
   if (!phrase || !paraphrase || fields.length > 3)
     return 'it is not a pair; write a phrase, its paraphrase and perhaps a probability, with tabs between them';
   if (given === undefined) {
@@ -47,9 +45,38 @@ function plainEntries(fields: string[]): TableEntry[] | string {
       { phrase: paraphrase, paraphrase: phrase, probability: 1 },
     ];
   }
-  const probability = Number(given.replace(',', '.'));
+  const probability = Number(given.normalize('NFKC').replace(',', '.'));
   if (probability >= 0 && probability <= 1) return [{ phrase, paraphrase, probability }];
   return `"${given.slice(0, 40)}" is no probability; give a number from 0 to 1, or only two columns`;
+}
+
+/** Reads a file's lines in order. Above the first pair there may be a title, and a header. */
+class LineReader {
+  number = 0;
+  /** Of the plain pairs so far. */
+  private columns?: number;
+  private hasHeader = false;
+  hasPairs = false;
+
+  read(line: string): TableEntry[] | string {
+    this.number++;
+    const fields = fieldsOf(line);
+    if (fields.length === 0 || line.startsWith('# ')) return [];
+    const isPpdb = fields.length > 2 && PPDB_LABEL.test(fields[0]);
+    const entries = isPpdb ? ppdbEntries(fields) : plainEntries(fields);
+    const isParted = SEPARATORS.some((separator) => line.includes(separator));
+    // A title of two words passes for a pair, so such a line settles nothing.
+    const mayBeTitle = this.number === 1 && (!isParted || fields.length === 1);
+    if (!isPpdb && !this.hasHeader && this.columns === undefined) {
+      if (mayBeTitle && typeof entries === 'string') return [];
+      this.hasHeader = fields[1]?.toLowerCase() === 'paraphrase' || /^\p{L}\D*$/u.test(fields[2] ?? '');
+      if (this.hasHeader && isParted) return [];
+    }
+    if (typeof entries === 'string') return entries;
+    this.hasPairs = true;
+    if (isPpdb || mayBeTitle || (this.columns ??= fields.length) === fields.length) return entries;
+    return `it has ${fields.length} columns, and those above have ${this.columns}; give every pair a probability, or none`;
+  }
 }
 
 /**
@@ -57,29 +84,15 @@ function plainEntries(fields: string[]): TableEntry[] | string {
  * ways. Entries come in groups, since PPDB has up to hundreds of millions.
  */
 export async function* readTable(path: string): AsyncGenerator<TableEntry[]> {
-  let [number, headings, hasPairs] = [0, 0, false];
-  let firstFault: HonyakuError | undefined;
+  const reader = new LineReader();
   for await (const lines of streamLines(path)) {
     yield lines.flatMap((line) => {
-      number++;
-      const fields = fieldsOf(line);
-      if (fields.length === 0 || line.startsWith('# ')) return [];
-      const entries = PPDB_LABEL.test(fields[0]) && fields.length > 2 ? ppdbEntries(fields) : plainEntries(fields);
-      if (typeof entries !== 'string') {
-        hasPairs = true;
-        return entries;
-      }
-      const fault = new HonyakuError('input', `${path}, line ${number}: ${entries}.`);
-      // A header has words where a pair has a number. A title of two words above it passes for a pair.
-      const isHeader = number <= HEADING_LINES && fields.length === 3;
-      if ((hasPairs && !isHeader) || /\d/.test(fields[2] ?? '')) throw fault;
-      firstFault ??= fault;
-      if (++headings > HEADING_LINES) throw firstFault;
-      return [];
+      const entries = reader.read(line);
+      if (typeof entries !== 'string') return entries;
+      throw new HonyakuError('input', `${path}, line ${reader.number}: ${entries}.`);
     });
   }
-  if (!hasPairs)
-    throw firstFault ?? new HonyakuError('input', `${path} has no paraphrases; name a file of PPDB or of pairs.`);
+  if (!reader.hasPairs) throw new HonyakuError('input', `${path} has no paraphrases; name a file of PPDB or of pairs.`);
 }
 
 /** The line that `readTable` reads an entry from. */
