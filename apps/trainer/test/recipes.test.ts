@@ -17,10 +17,13 @@ describe.each(recipes)('$file', ({ file, resultsPath }) => {
     expect((await readExperiment(path)).description).toBeTruthy();
   });
 
-  // One that has not been run may name corpora that only its user has.
-  test.runIf(existsSync(resultsPath) && hasData())('passes a dry run on its corpora', () => {
-    expect(expectSuccess(honyaku(['experiment', path, '--dry-run'])).stdout).toMatch(/^train /);
-  });
+  // One that has not been run may name corpora that only its user has, and any may name models that its user made.
+  test.runIf(existsSync(resultsPath) && hasData() && !readFileSync(path, 'utf8').includes('$MODELS'))(
+    'passes a dry run on its corpora',
+    () => {
+      expect(expectSuccess(honyaku(['experiment', path, '--dry-run'])).stdout).toMatch(/^train /);
+    },
+  );
 });
 
 test('docs/results.md is what "npm run results" writes, and every result has its recipe', async () => {

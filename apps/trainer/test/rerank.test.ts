@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { loadModel, ModelScorer, ModelTranslator, train } from '@honyaku/core-transformer';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { stringify } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { repository } from '../../../tools/test-support.js';
 import { createProgram } from '../src/program.js';
 import { inFolder, records, start, write } from './support.js';
@@ -208,7 +208,7 @@ describe('experiments', () => {
     generated.length = 0;
     await experiment('shared', settings);
     expect(generated).toHaveLength(8);
-    expect(readdirSync(inFolder('shared/store')).filter((name) => name.startsWith('scores'))).toHaveLength(4);
+    expect(readdirSync(inFolder('shared/store')).filter((name) => name.startsWith('scores'))).toHaveLength(8);
     const rows = resultsOf('shared');
     const [one, three, , , outside] = rows.map(({ runs }) => jsonIn('shared', runs[0].translations.explanations));
     expect(one[0].candidates.reduce((sum, { count }) => sum + count, 0)).toBe(3);
@@ -231,5 +231,25 @@ describe('experiments', () => {
   ])('%j is refused before any work', async (variant, message, talk = common.tests.talk) => {
     const settings = { translator: { model: 'ja-en' }, tests: { talk }, variants: [{ name: 'one', ...variant }] };
     await expect(experiment('wrong', settings, '--dry-run')).rejects.toThrow(message);
+  });
+
+  test("the paper's recipe runs on stand-ins", async () => {
+    for (const name of ['train', 'dev', 'aspec']) {
+      for (const [ending, key] of Object.entries({ ja: 'source', en: 'target' }))
+        side(`paper/${name}.${ending}`, key, sentences.slice(0, 2));
+    }
+    vi.stubEnv('CORPORA', inFolder('paper')).stubEnv('MODELS', inFolder());
+    const text = readFileSync(`${repository}/recipes/paraphrase-paper.yaml`, 'utf8').replaceAll('$MODELS/mbart', mbart);
+    const standIn = {
+      model: shape,
+      training: { maxSteps: 1, optimizer: 'adamw', average: 1 },
+      decoding: { maxLength: 2 },
+    };
+    const { tests, variants, ...recipe } = parse(text);
+    // One point of each grid, on one test set.
+    const firsts = (grid) => Object.fromEntries(Object.entries(grid).map(([key, [first]]) => [key, [first]]));
+    const rows = variants.map((variant) => ({ ...variant, grid: firsts(variant.grid), against: null }));
+    await experiment('paper-run', { ...recipe, ...standIn, tests: { ASPEC: tests.ASPEC }, variants: rows });
+    expect(resultsOf('paper-run')).toHaveLength(31);
   });
 });

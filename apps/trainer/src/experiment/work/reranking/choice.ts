@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { bleu } from '@honyaku/bleu';
-import { METHODS, oracle, rerank, tune, type CandidateList, type Choice, type Weighting } from '@honyaku/reranker';
+import { METHODS, oracle, rerank, tune } from '@honyaku/reranker';
+import type { CandidateList, Choice, Features, Weighting } from '@honyaku/reranker';
 import { jsonLines } from '../../../reranking/session.js';
 import type { RerankSettings } from '../../file/rerank.js';
 import type { TestSet } from '../../file/test-set.js';
@@ -28,9 +29,9 @@ async function listsOf({ test, pools, scores }: Gathered, count: number): Promis
   return test.requests.map(({ source }, i) => {
     const taken = reworded.flatMap((pool) => pool[i].slice(0, count));
     const byParaphrase = new Map(taken.map((candidate) => [candidate.paraphrase, candidate]));
-    const known = new Map(
-      scored.flatMap((lists) => lists[i].candidates.map(({ text, features }) => [text, features] as const)),
-    );
+    const known = new Map<string, Features>();
+    for (const { text, features } of scored.flatMap((lists) => lists[i].candidates))
+      known.set(text, { ...known.get(text), ...features });
     const candidates = [...plain[i], ...byParaphrase.values()].map((candidate) => ({
       ...candidate,
       features: { ...candidate.features, ...known.get(candidate.text.trim()) },

@@ -49,7 +49,7 @@ export function paraphrasePool(
   test: TestSet,
   paraphraser: Keyed<ParaphraserSettings>,
   wanted: number,
-): Pool {
+): Pool & { paraphrases: Step } {
   const { name, requests, languages } = test;
   const [count, sources] = [Math.max(wanted, LEAST_GENERATED), requests.map(({ source }) => source)];
   const paraphrases = steps.add<Staged>({
@@ -88,7 +88,7 @@ export function paraphrasePool(
         });
       }),
   });
-  return { step, read: () => readStage<Candidate[]>(step.folder) };
+  return { step, paraphrases, read: () => readStage<Candidate[]>(step.folder) };
 }
 
 export interface Scoring extends ScorerNames {
@@ -129,7 +129,7 @@ export function scoringStep(
   const { name, requests, languages } = test;
   return steps.add<Staged>({
     kind: 'scores',
-    label: `score the candidates of "${name}" for ${system.label}`,
+    label: `score the candidates of "${name}" ${settings.ways.join()} for ${system.label}`,
     inputs: { version, system: system.key, pool: pool.key, scoring: key, requests: hashJson(requests) },
     needs: [pool.step, ...system.needs],
     make: (folder) =>

@@ -19,10 +19,9 @@ import { translating, withShelf, type System } from './system.js';
 
 const DEFAULT_PARAPHRASES = 10;
 
-/** A row that needs either score gets all that it has models for, so that rows which weigh them differently share them. */
 function scoringOf({ by, tune, forward, backward, scorer, lengthPenalty }: RerankSettings): Scoring {
-  const isWanted = tune === 'weights' || WAYS.some((way) => way in weightsOf(by));
-  return { forward, backward, scorer, lengthPenalty, ways: isWanted ? WAYS : [] };
+  const ways = WAYS.filter((way) => tune === 'weights' || way in weightsOf(by));
+  return { forward, backward, scorer, lengthPenalty, ways };
 }
 
 /** Lays out the steps from a system to its final translations. */
@@ -30,6 +29,8 @@ export class Reranking {
   readonly hashOf = once(hashWhatever);
   /** Rows that differ only in how they choose are tried once. */
   private readonly tried = new Set<string>();
+  /** The paraphrasers that have work left, and have not been tried. */
+  private readonly stillNeeded = new Set<string>();
 
   constructor(private readonly steps: Steps) {}
 
@@ -53,11 +54,19 @@ export class Reranking {
 
   private async gather(settings: RerankSettings, system: System, test: TestSet, count: number): Promise<Gathered> {
     const pools = [plainPool(system, test)];
-    for (const one of settings.paraphrasers)
-      pools.push(paraphrasePool(this.steps, system, test, await this.keyed(one), count));
-    const scoring = await this.keyed(scoringOf(settings));
-    const scored = scoring.settings.ways.length > 0 ? pools : [];
-    return { test, pools, scores: scored.map((pool) => scoringStep(this.steps, system, test, pool, scoring)) };
+    for (const one of settings.paraphrasers) {
+      const pool = paraphrasePool(this.steps, system, test, await this.keyed(one), count);
+      if (!pool.paraphrases.isDone) this.stillNeeded.add(JSON.stringify(one));
+      pools.push(pool);
+    }
+    const scores: Gathered['scores'] = [];
+    // Each way is a step of its own, so a new reverse model leaves the forward scores as they are.
+    for (const way of scoringOf(settings).ways) {
+      const { scorer = settings[way], lengthPenalty } = settings;
+      const scoring = await this.keyed({ ways: [way], [way]: scorer, lengthPenalty });
+      scores.push(...pools.map((pool) => scoringStep(this.steps, system, test, pool, scoring)));
+    }
+    return { test, pools, scores };
   }
 
   private async choiceStep(settings: RerankSettings, system: System, test: TestSet) {
@@ -102,7 +111,7 @@ export class Reranking {
         await rerank([sample], { ...options, by: { weights: weightsOf(settings.by) } });
       }
       for (const one of settings?.paraphrasers ?? [])
-        if (isNew(one)) shelf.keep(await openParaphraser(one, system.execution));
+        if (this.stillNeeded.delete(JSON.stringify(one))) shelf.keep(await openParaphraser(one, system.execution));
     });
   }
 }
