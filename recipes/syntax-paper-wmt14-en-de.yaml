@@ -1,8 +1,9 @@
 title: Syntax at the scale of Tamura, WMT14 en-de
 description: >
-  One column of that report's first table, which has BLEU 27.23, 27.31 and 27.69 for these rows. Set WMT14 to a folder
-  with train, dev and test, each as .en and .de, and with parses of the first two, named as train.en.conllu.gz is. The
-  report gives no settings, so the model's size, the length of training and the weights are this project's choices.
+  One column of that report's first table, which has BLEU 27.23, 27.31 and 27.69 for the first three rows. Set WMT14 to
+  a folder with train, dev and test, each as .en and .de, and with parses of the first two, named as train.en.conllu.gz
+  is. The report gives no settings, so the model's size, the length of training and the weights are this project's
+  choices.
 languages: en-de
 data:
   train: &train { source: $WMT14/train.en, target: $WMT14/train.de }
@@ -26,3 +27,6 @@ variants:
   - name: synchronous
     like: dependency attention
     techniques: { syncsyntax: { method: synchronous } }
+  # The report tried this method on ASPEC alone.
+  - name: distances
+    techniques: { syncsyntax: { method: distance } }

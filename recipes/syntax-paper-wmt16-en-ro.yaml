@@ -1,8 +1,9 @@
 title: Syntax at the scale of Tamura, WMT16 en-ro
 description: >
-  One column of that report's first table, which has BLEU 23.83, 24.13 and 24.33 for these rows. Set WMT16 to a folder
-  with train, dev and test, each as .en and .ro, and with parses of the first two, named as train.en.conllu.gz is. The
-  report gives no settings, so the model's size, the length of training and the weights are this project's choices.
+  One column of that report's first table, which has BLEU 23.83, 24.13 and 24.33 for the first three rows. Set WMT16 to
+  a folder with train, dev and test, each as .en and .ro, and with parses of the first two, named as train.en.conllu.gz
+  is. The report gives no settings, so the model's size, the length of training and the weights are this project's
+  choices.
 languages: en-ro
 data:
   train: &train { source: $WMT16/train.en, target: $WMT16/train.ro }
@@ -26,3 +27,6 @@ variants:
   - name: synchronous
     like: dependency attention
     techniques: { syncsyntax: { method: synchronous } }
+  # The report tried this method on ASPEC alone.
+  - name: distances
+    techniques: { syncsyntax: { method: distance } }

@@ -88,7 +88,7 @@ test('the two WMT recipes differ only in their language', () => {
 
 test.each([
   ['aspec', 4],
-  ['wmt14-en-de', 3],
+  ['wmt14-en-de', 4],
 ])('the paper-scale recipe of %s runs on stand-ins', async (name, rows) => {
   const quick = { ...standIn, store: 'store', decoding: { beam: 1, maxLength: 2 }, scoring: { metrics: ['chrf'] } };
   const file = inFolder(write(`${name}.yaml`, stringify({ ...parse(recipeText(name), { merge: true }), ...quick })));
