@@ -10,5 +10,10 @@ const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]
 
 export default defineConfig({
   resolve: { alias },
-  test: { include: ['{packages,apps}/*/test/**/*.test.ts'], testTimeout: 180_000, hookTimeout: 180_000 },
+  test: {
+    include: ['{packages,apps}/*/test/**/*.test.ts'],
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    maxWorkers: '100%',
+  },
 });

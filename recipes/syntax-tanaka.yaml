@@ -1,10 +1,10 @@
 title: Syntax on tanaka
 description: >
-  The tiny model, trained for 1,000 steps on the 50,000 pairs of tanaka with each of three seeds. For ASPEC ja-en and a
-  Transformer base, Tamura reports BLEU 28.94, 29.57, 29.84 and 29.01 for these rows, the last not significantly above
-  the first. Set PARSES to a folder with train.ja.conllu.gz, train.en.conllu.gz and the same two for dev, made with
-  GiNZA 5.3 and spaCy's en_core_web_sm 3.8 as docs/syntax.md shows. Every pair is parsed on both sides. The distances
-  need no parses. The weights and layers are the defaults, and were not tuned.
+  The tiny model, trained for 1,000 steps on the 50,000 pairs of tanaka. For ASPEC ja-en and a Transformer base, Tamura
+  reports BLEU 28.94, 29.57, 29.84 and 29.01 for these rows, the last not significantly above the first. Set PARSES to a
+  folder with train.ja.conllu.gz, train.en.conllu.gz and the same two for dev, made with GiNZA 5.3 and spaCy's
+  en_core_web_sm 3.8 as docs/syntax.md shows. Every pair is parsed on both sides. The distances need no parses. The
+  weights and layers are the defaults, and were not tuned.
 languages: ja-en
 data:
   train: &train { source: $HONYAKU_DATA/tanaka/train.ja.gz, target: $HONYAKU_DATA/tanaka/train.en.gz }
@@ -14,7 +14,6 @@ tests:
 scoring: { tokenize: none }
 model: { preset: tiny }
 training: { maxSteps: 1000 }
-seeds: [1, 2, 3]
 variants:
   - name: plain
   - name: dependency attention

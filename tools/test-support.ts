@@ -34,6 +34,11 @@ export const hasData = () => available(dataFolder !== undefined, 'tests on publi
 export const mbert = join(repository, '.venv/mbert');
 export const hasMbert = () => available(existsSync(mbert), 'tests on multilingual BERT: run tools/install-models');
 
+/** Debian's, which has fastText built. */
+export const systemPython = '/usr/bin/python3';
+export const hasFastText = () =>
+  available(existsSync('/usr/lib/python3/dist-packages/fasttext'), 'tests against fastText: run tools/install-system');
+
 /** Chromium's software Vulkan driver, on which WebGPU runs with no GPU. */
 const SWIFTSHADER = process.env.HONYAKU_SWIFTSHADER ?? '/usr/lib/chromium/vk_swiftshader_icd.json';
 
@@ -80,7 +85,7 @@ export function dataFile(name: string): string {
 }
 
 /** Runs a script in tools/oracles, which reads one JSON value and prints one. */
-export function askOracle<Answer>(script: string, question: unknown): Answer {
+export function askOracle<Answer>(script: string, question: unknown, interpreter = python): Answer {
   const options = { input: JSON.stringify(question), encoding: 'utf8', maxBuffer: 2 ** 30 } as const;
-  return JSON.parse(execFileSync(python, [join(repository, 'tools/oracles', script)], options)) as Answer;
+  return JSON.parse(execFileSync(interpreter, [join(repository, 'tools/oracles', script)], options)) as Answer;
 }

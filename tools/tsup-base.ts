@@ -9,7 +9,7 @@ export function packageBuild(options: Options = {}) {
   return defineConfig({
     entry: ['src/index.ts'],
     format: 'esm',
-    target: 'node20',
+    target: 'node26',
     tsconfig: join(repository, 'tsconfig.base.json'),
     // tsup would look for the workspace's paths from the package's folder. `npm run typecheck` does the checking.
     dts: { compilerOptions: { baseUrl: repository, noCheck: true } },

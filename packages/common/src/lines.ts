@@ -123,7 +123,5 @@ export async function* streamLines(input: TextInput, encoding?: string): AsyncGe
 }
 
 export async function readLines(input: TextInput): Promise<string[]> {
-  const groups: string[][] = [];
-  for await (const lines of streamLines(input)) groups.push(lines);
-  return groups.flat();
+  return (await Array.fromAsync(streamLines(input))).flat();
 }

@@ -14,12 +14,6 @@ import type { ParallelRecord } from './types.js';
 /** Starts a pass over some records. */
 type Pass = () => Groups;
 
-async function collect(groups: Groups): Promise<ParallelRecord[][]> {
-  const all = [];
-  for await (const records of groups) all.push(records);
-  return all;
-}
-
 async function* mapped(groups: Groups | ParallelRecord[][], change: (records: ParallelRecord[]) => ParallelRecord[]) {
   for await (const records of groups) yield change(records);
 }
@@ -32,7 +26,7 @@ export async function openWhole(corpus: Corpus, again: boolean): Promise<Pass> {
     corpus.parses?.[side] ? withParses(side, corpus.parses[side]) : [],
   );
   const read = () => parsers.reduce((groups, addParses) => addParses(groups), readLocation(corpus));
-  const kept = again && paths.some(isPipe) ? await collect(read()) : undefined;
+  const kept = again && paths.some(isPipe) ? await Array.fromAsync(read()) : undefined;
   const constant = corpus.name === undefined ? corpus.fields : { corpus: corpus.name, ...corpus.fields };
   const withFields = (record: ParallelRecord) => {
     const own = record.fields?.tags;
@@ -78,7 +72,7 @@ export async function* streamCorpus(corpus: Corpus, languages?: string): AsyncGe
 }
 
 export async function readCorpus(corpus: Corpus, languages?: string): Promise<ParallelRecord[]> {
-  return (await collect((await openOnce(parseCorpus(corpus, languages)))())).flat();
+  return (await Array.fromAsync((await openOnce(parseCorpus(corpus, languages)))())).flat();
 }
 
 /**

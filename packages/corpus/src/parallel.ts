@@ -118,7 +118,5 @@ export async function* streamParallel(files: ParallelFiles): AsyncGenerator<Para
 
 /** One record for each line, blank ones included, so that a record's index plus 1 is its line number. */
 export async function readParallel(files: ParallelFiles): Promise<ParallelRecord[]> {
-  const groups: ParallelRecord[][] = [];
-  for await (const records of parallelGroups(files)) groups.push(records);
-  return groups.flat();
+  return (await Array.fromAsync(parallelGroups(files))).flat();
 }

@@ -13,7 +13,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { generateDialogues } from '@honyaku/corpus';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { askOracle, hasPython } from '../../../tools/test-support.js';
+import { askOracle, hasFastText, systemPython } from '../../../tools/test-support.js';
 import { cosine, openVectors, trainVectors } from '../src/index.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'honyaku-vectors-'));
@@ -33,7 +33,7 @@ describe('a .bin', () => {
     }),
   );
 
-  it.runIf(hasPython())("gives the fasttext package's vectors, for words seen and unseen", () => {
+  it.runIf(hasFastText())("gives the fasttext package's vectors, for words seen and unseen", () => {
     const words = [
       'the',
       'The',
@@ -58,7 +58,7 @@ describe('a .bin', () => {
       { path: at('small.ftz'), settings: { dim: 4, epoch: 1, bucket: 300, wordNgrams: 2 }, quantize: true },
     ];
     const text = write('text', lines.map((line) => `__label__a ${line}\n`).join(''));
-    const answers = askOracle('fasttext_vectors.py', { text, words, models });
+    const answers = askOracle('fasttext_vectors.py', { text, words, models }, systemPython);
     // Japanese was split into words, and letter case was kept.
     expect(answers[0].known).toEqual(expect.arrayContaining(['は', 'を', 'I', '.']));
     models.slice(0, -1).forEach(({ path }, m) => {

@@ -1,5 +1,4 @@
 import { concat, sizeOfShape, split, type Tensors } from '@honyaku/engine';
-import { groupBy } from '../group-by.js';
 import type { Parameter } from '../model/parameters.js';
 import { isLayerMatrix } from './muon.js';
 
@@ -18,7 +17,7 @@ export const eachAlone = (parameters: Record<string, Parameter>): Stacks =>
 export function alikeTogether(parameters: Record<string, Parameter>): Stacks {
   const kindOf = (name: string) => `${parameters[name].shape.join()} ${isLayerMatrix(parameters[name])}`;
   const stacks: Stacks = {};
-  for (const names of groupBy(Object.keys(parameters), kindOf).values()) {
+  for (const names of Map.groupBy(Object.keys(parameters), kindOf).values()) {
     const most = Math.ceil(MOST_ELEMENTS / sizeOfShape(parameters[names[0]].shape));
     const height = parameters[names[0]].shape.length === 0 ? 1 : most;
     for (let start = 0; start < names.length; start += height)

@@ -1,7 +1,6 @@
 import { HonyakuError } from '@honyaku/common';
 import { anyCarries, carryOn, type Carried } from '../data/documents.js';
 import { makeExample } from '../data/example.js';
-import { groupBy } from '../group-by.js';
 import { otherSide, type Direction, type Side } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
 import type { Sentence } from '../model/plugin.js';
@@ -41,7 +40,7 @@ export class LineTranslator {
     });
     const jobs = lines.flatMap((line) => line.parts.map((part, place) => ({ line, place, ...part })));
     // The parts of a line are consecutive sentences too, so each waits for what the one before it carries.
-    for (const round of groupBy(jobs, ({ place }) => (carries ? place : 0)).values()) {
+    for (const round of Map.groupBy(jobs, ({ place }) => (carries ? place : 0)).values()) {
       const sentences = round.map(({ line: { sentence }, place, text }) => ({
         ...sentence,
         source: text,

@@ -1,6 +1,5 @@
 import { rowCount } from '../data/batch.js';
 import type { Example } from '../data/example.js';
-import { groupBy } from '../group-by.js';
 import type { Pass } from '../model/architecture.js';
 import type { Network } from '../model/network.js';
 import { total } from '../total.js';
@@ -44,7 +43,7 @@ export function paddedBatches<Item extends { example: Example }>(
   // Sentences of one length also tend to end together.
   measured.sort((a, b) => b.rows - a.rows);
   const batches: Item[][] = [];
-  for (const group of groupBy(measured, ({ padded }) => alike && padded.join()).values()) {
+  for (const group of Map.groupBy(measured, ({ padded }) => alike && padded.join()).values()) {
     for (let start = 0; start < group.length;) {
       const left = group.length - start;
       const most = Math.min(Math.ceil(tokens / Math.max(...group[start].padded)), sentences);

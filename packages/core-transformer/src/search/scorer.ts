@@ -1,6 +1,5 @@
 import type { PairScore, Scorer, ScoringRequest } from '@honyaku/corpus';
 import type { Execution } from '@honyaku/engine';
-import { groupBy } from '../group-by.js';
 import type { Direction } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
 import { ForcedPass } from './forced-pass.js';
@@ -22,7 +21,7 @@ export class ModelScorer implements Scorer {
   async score(requests: readonly ScoringRequest[]): Promise<PairScore[]> {
     const jobs = examplesFor(this.model.network, requests);
     const scores = new Array<PairScore>(jobs.length);
-    for (const [direction, alike] of groupBy(jobs, (job) => job.direction)) {
+    for (const [direction, alike] of Map.groupBy(jobs, (job) => job.direction)) {
       const found = await this.passes.get(direction)!.score(alike.map(({ example }) => example));
       alike.forEach(({ index }, i) => (scores[index] = found[i]));
     }

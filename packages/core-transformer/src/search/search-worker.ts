@@ -36,7 +36,7 @@ export class SearchWorker implements Searcher {
     if (!process.listeners('exit').includes(shutGates)) process.on('exit', shutGates);
     gates.add(gate);
     this.worker = new Worker(SCRIPT, { workerData: { setup, execution, gate } satisfies WorkerData, execArgv: [] });
-    this.worker.on('error', (error) => (this.failure = error));
+    this.worker.on('error', (error: Error) => (this.failure = error));
     this.worker.on('exit', () => gates.delete(gate));
   }
 

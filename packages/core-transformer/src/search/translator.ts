@@ -1,7 +1,6 @@
 import type { Translation, TranslationRequest, Translator } from '@honyaku/corpus';
 import { threadsOf } from '@honyaku/engine';
 import { anyCarries, type Carried } from '../data/documents.js';
-import { groupBy } from '../group-by.js';
 import type { Direction } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
 import { parseOptions } from '../parse-options.js';
@@ -77,8 +76,8 @@ export class ModelTranslator implements Translator {
     });
 
     const translations = new Array<Translation>(jobs.length);
-    for (const round of groupBy(jobs, (job) => job.round).values()) {
-      for (const [direction, alike] of groupBy(round, (job) => job.direction)) {
+    for (const round of Map.groupBy(jobs, (job) => job.round).values()) {
+      for (const [direction, alike] of Map.groupBy(round, (job) => job.direction)) {
         const lines = alike.map(({ sentence, document }) => ({ sentence, carried: documents.get(document) }));
         const results = await (await this.translatorFor(direction)).translate(lines);
         alike.forEach(({ index, document }, i) => {

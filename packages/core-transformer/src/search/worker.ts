@@ -7,8 +7,8 @@ import { Gate, type FromWorker, type ToWorker, type WorkerData } from './worker-
 
 const port = parentPort!;
 const { setup, execution, gate } = workerData as WorkerData;
-const messages = on(port, 'message') as AsyncIterableIterator<[ToWorker], never>;
-const receive = async () => (await messages.next()).value[0];
+const messages = on(port, 'message');
+const receive = async () => (await messages.next()).value![0] as ToWorker;
 const send = (message: FromWorker) => port.postMessage(message);
 
 function leaveRuntime(): void {

@@ -8,7 +8,7 @@ const RETRY_MS = 200;
 
 /** Undefined if another holds the lock. Closing the file frees it, and so does the system, however the process ends. */
 export async function tryToLock(path: string): Promise<FileHandle | undefined> {
-  // A native module, which those who only translate need not load. Its version is pinned: 1.6.0 crashes Node 20.
+  // A native module, which those who only translate need not load.
   const { tryLock } = await import('fs-native-extensions');
   await mkdir(dirname(path), { recursive: true });
   const file = await open(path, 'a');

@@ -7,4 +7,4 @@ const findings: Findings = await selfCheck(process.argv[2] as Device).catch((err
   failure: error.message.split('\n')[0],
   explained: isHonyakuError(error),
 }));
-process.send!(findings, () => process.disconnect());
+process.send!(findings, () => process.disconnect!());
