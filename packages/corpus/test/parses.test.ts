@@ -116,6 +116,29 @@ test('parses stay with their sentences through filters, samples and mixing, howe
   expect(filesOf(rebaseCorpus({ file: 'a', parses: { target: 'b' } }, '/c'))).toEqual(['/c/a', '/c/b']);
 });
 
+describe('a common sentence takes a parse that lies ahead', () => {
+  const flat = (line) => sentence(...line.split(' ').map((word, i) => `${i + 1} ${word} ${i}`));
+  const talk = (name, length) => Array.from({ length }, (_, i) => (i % 100 === 0 ? 'Thank you' : `${i}${name}`));
+
+  test('and a long stretch with no parses loses none of those after it', async () => {
+    const [before, after] = [talk('a', 7000), talk('b', 7000)];
+    const records = await parsed([...before, ...after], after.map(flat).join(''));
+    expect(records.slice(before.length).filter(shown).length).toBe(after.length);
+    expect(warned).not.toHaveBeenCalled();
+  });
+
+  test('and the rest of that line is not reported as left out', async () => {
+    expect(await treesOf(['Cats sleep.', 'Cats sleep. Dogs bark'], CATS + DOGS)).not.toContain(undefined);
+    expect(warned).not.toHaveBeenCalled();
+  });
+
+  test('yet a few lines still find theirs among those of a far larger corpus', async () => {
+    const whole = talk('a', 12_000);
+    const lines = whole.filter((_, i) => i % 97 === 0);
+    expect(await treesOf(lines, whole.map(flat).join(''))).not.toContain(undefined);
+  });
+});
+
 describe.runIf(hasData())('Universal Dependencies', () => {
   test.each(['en_pud', 'ja_pud', 'ja_gsd-dev'])('every word of %s is found in its sentence', async (name) => {
     const path = dataFile(`ud/${name}.conllu.gz`);

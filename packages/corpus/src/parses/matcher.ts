@@ -1,6 +1,7 @@
 import type { ParsedWord } from '../types.js';
 import { streamConllu, type ConlluSentence } from './conllu.js';
 import { depthsOf } from './depths.js';
+import { Headway } from './headway.js';
 import { lettersOf, locateWords, tokensOf } from './letters.js';
 
 /** How many parses on either side of the last one that matched are looked at. */
@@ -33,6 +34,7 @@ export class ParseMatcher {
   private readonly groups: AsyncGenerator<ConlluSentence[]>;
   private readonly held = new Map<number, Parse>();
   private readonly byKey = new Map<string, Parse[]>();
+  private readonly headway = new Headway();
   private oldest = 0;
   private next = 0;
   private lastPair = 0;
@@ -43,7 +45,8 @@ export class ParseMatcher {
   }
 
   get wantsMore(): boolean {
-    return !this.ended && this.counts.read < this.next + REACH;
+    // Matches that are ahead by chance must not draw the whole file into memory.
+    return !this.ended && this.counts.read < Math.min(this.next, this.headway.reached + 2 * REACH) + REACH;
   }
 
   async readMore(): Promise<void> {
@@ -64,7 +67,7 @@ export class ParseMatcher {
     const parses = letters === '' ? undefined : (this.spelling(letters, this.next) ?? this.search(letters));
     if (!parses) return undefined;
     // A parse that is used again, for a sentence that is repeated, says nothing of how far we have come.
-    if (!parses[0].used) this.moveTo(parses, pair);
+    if (parses.some(({ used }) => !used)) this.moveTo(parses, letters, pair);
     if (!parses.every(({ isTree }) => isTree)) return undefined;
     this.counts.parsed++;
     return locateWords(
@@ -105,11 +108,14 @@ export class ParseMatcher {
     return again;
   }
 
-  private moveTo(parses: Parse[], pair: number): void {
-    for (let index = this.next; index < parses[0].index; index++) this.held.get(index)!.near = this.lastPair + 1;
+  private moveTo(parses: Parse[], letters: string, pair: number): void {
+    const first = parses[0].index;
+    for (let index = Math.max(this.next, this.oldest); index < first; index++)
+      this.held.get(index)!.near = this.lastPair + 1;
+    this.headway.note(letters, first, parses.filter(({ used }) => !used).length);
     for (const parse of parses) parse.used = true;
     [this.next, this.lastPair] = [parses.at(-1)!.index + 1, pair];
-    this.dropBefore(this.next - 2 * REACH);
+    this.dropBefore(Math.min(this.headway.reached, this.counts.read) - 2 * REACH);
   }
 
   private dropBefore(end: number): void {
