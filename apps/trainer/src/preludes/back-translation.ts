@@ -1,6 +1,7 @@
 import { HonyakuError, repeatable } from '@honyaku/common';
 import type { ParallelRecord } from '@honyaku/corpus';
 import { withTags } from '@honyaku/tagger';
+import { withNewSource } from './parses.js';
 import type { Prelude } from './prelude.js';
 import { flatMapped } from './records.js';
 import { planReverse, type Reverse } from './reverse-model.js';
@@ -25,7 +26,8 @@ export const prelude: Prelude = {
       const label = `text ${index + 1} of data.backTranslate`;
       const translated = await workshop.translate(label, await obtain(workshop), records, requestFor, decoding);
       const pairOf = ([record, source]: [ParallelRecord, string]) => {
-        return { ...record, source, document: record.document && `back${index + 1}.${record.document}` };
+        const document = record.document && `back${index + 1}.${record.document}`;
+        return withNewSource({ ...record, source, document }, 'target');
       };
       parts.push(flatMapped(translated, pairOf));
     }

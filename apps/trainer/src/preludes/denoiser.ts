@@ -1,6 +1,7 @@
 import { HonyakuError } from '@honyaku/common';
 import type { ParallelRecord } from '@honyaku/corpus';
 import { denoisingPair } from '@honyaku/paraphrase';
+import { withNewSource } from './parses.js';
 import type { Prelude } from './prelude.js';
 import { flatMapped, type Many } from './records.js';
 import { planReverse } from './reverse-model.js';
@@ -21,7 +22,7 @@ export const prelude: Prelude = {
     const requestFor = ({ target }: ParallelRecord) => ({ source: target, ...conditions });
     const pairsOf = async (label: string, records: Many<ParallelRecord>) =>
       flatMapped(await workshop.translate(label, reverse, records, requestFor, denoise.decoding), (translated) =>
-        denoisingPair(...translated),
+        withNewSource(denoisingPair(...translated), 'source'),
       );
 
     const dev: ParallelRecord[] = [];
