@@ -71,6 +71,10 @@ export async function outlineOf(model?: string): Promise<z.output<typeof outline
 
 export const techniquesIn = async (model?: string) => (await outlineOf(model)).techniques.map(({ name }) => name);
 
+/** The options that a model has for a technique, which fine-tuning keeps unless it is given others. */
+export const optionsIn = async (model: string | undefined, technique: string) =>
+  (await outlineOf(model)).techniques.find(({ name }) => name === technique)?.options;
+
 /** Adds the built-in techniques among `names`. Their order is fixed, since their tokens and weights follow it. */
 export async function withBuiltIns(plugins: readonly Technique[], names: string[]): Promise<Technique[]> {
   const wanted = [...BUILT_IN].filter(([name]) => names.includes(name) && !plugins.some((own) => own.name === name));

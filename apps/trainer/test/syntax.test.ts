@@ -40,8 +40,14 @@ describe('a configuration with parses', () => {
     target: `corpus/${name}.en`,
     parses: { source: `corpus/${name}.ja.conllu.gz` },
   });
-  const trainWith = (techniques) => {
-    const config = { ...standIn, out: 'model', data: { train: corpus('train'), dev: corpus('dev') }, techniques };
+  const trainWith = (techniques, more = {}) => {
+    const config = {
+      ...standIn,
+      ...more,
+      out: 'model',
+      data: { train: corpus('train'), dev: corpus('dev') },
+      techniques,
+    };
     return trainCommand(inFolder(write('train.yaml', stringify(config))), {});
   };
   beforeAll(() => trainWith({ syncsyntax: {} }));
@@ -73,6 +79,11 @@ describe('a configuration with parses', () => {
   test('is refused if nothing reads them', async () => {
     for (const techniques of [{}, { syncsyntax: { method: 'distance' } }])
       await expect(trainWith(techniques)).rejects.toThrow(failure('option', /has parses, and no technique reads them/));
+    write(
+      'parent/config.json',
+      JSON.stringify({ techniques: [{ name: 'syncsyntax', options: { method: 'distance' } }] }),
+    );
+    await expect(trainWith({}, { from: 'parent' })).rejects.toThrow(failure('option', /no technique reads them/));
   });
 });
 

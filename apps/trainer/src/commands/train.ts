@@ -3,7 +3,7 @@ import type { FlagValues } from '../cli/flags.js';
 import { corporaIn } from '../config/data-config.js';
 import { readTrainingConfig, type TrainingConfig } from '../config/training-config.js';
 import { openTask } from '../open-task.js';
-import { loadPlugins } from '../plugins.js';
+import { loadPlugins, optionsIn } from '../plugins.js';
 import { trainPrepared, unlessInterrupted } from '../preludes/index.js';
 import { leadOrFollow } from '../ranks.js';
 
@@ -16,7 +16,8 @@ async function trainFrom(config: TrainingConfig): Promise<void> {
     const cure = 'add "techniques: { tagger: {} }", or leave the tags out';
     throw new HonyakuError('option', `A corpus has tags, and no technique reads them; ${cure}.`);
   }
-  const usesDistances = (options.techniques?.syncsyntax as { method?: string } | null)?.method === 'distance';
+  const syntax = options.techniques?.syncsyntax ?? (await optionsIn(options.from, 'syncsyntax'));
+  const usesDistances = (syntax as { method?: string } | undefined)?.method === 'distance';
   const mayReadParses = plugins.length > 0 || (techniques.some(({ name }) => name === 'syncsyntax') && !usesDistances);
   if (!mayReadParses && corporaIn(data).some(({ parses }) => parses)) {
     const cure = 'add "techniques: { syncsyntax: { method: synchronous } }", or leave the parses out';

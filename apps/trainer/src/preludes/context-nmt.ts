@@ -6,7 +6,7 @@ import type { ParallelRecord } from '@honyaku/corpus';
 import { z } from 'zod';
 import { isTree, type Tree } from '../config/from-flags.js';
 import { omit } from '../experiment/file/trees.js';
-import { outlineOf } from '../plugins.js';
+import { optionsIn, outlineOf } from '../plugins.js';
 import type { Options, Prelude, Task } from './prelude.js';
 import { flatMapped } from './records.js';
 import type { Workshop } from './workshop.js';
@@ -41,7 +41,7 @@ function firstPassIn({ options, folder }: Task): FirstPassOptions | undefined {
 
 /** The options that the model being fine-tuned has for context, if it has any. */
 async function inheritedBy({ from }: Options): Promise<Tree | undefined> {
-  return (await outlineOf(from)).techniques.find(({ name }) => name === NAME)?.options as Tree | undefined;
+  return (await optionsIn(from, NAME)) as Tree | undefined;
 }
 
 /** The same training with no context. A parent's context encoder cannot be dropped, so that one reads references. */

@@ -1,6 +1,6 @@
 import { parseOptions } from '@honyaku/core-transformer';
 import { countParses, syntaxSchema } from '@honyaku/syncsyntax';
-import { outlineOf } from '../plugins.js';
+import { optionsIn } from '../plugins.js';
 import type { Prelude } from './prelude.js';
 
 const NAME = 'syncsyntax';
@@ -11,8 +11,7 @@ const whole = (count: number) => count.toLocaleString('en');
 export const prelude: Prelude = {
   async before(task, workshop) {
     const { data, options } = task;
-    const inherited = (await outlineOf(options.from)).techniques.find(({ name }) => name === NAME)?.options;
-    const given = options.techniques?.[NAME] ?? inherited ?? {};
+    const given = options.techniques?.[NAME] ?? (await optionsIn(options.from, NAME)) ?? {};
     const { method } = parseOptions(syntaxSchema, given, (key) => `techniques.${NAME}${key && `.${key}`}`);
     if (method === 'distance' || workshop.standsIn) return task;
 
