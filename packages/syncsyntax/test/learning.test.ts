@@ -96,6 +96,16 @@ test('the options choose the terms and their weights', () => {
     expect(() => weightsOf({ [key]: 2 })).toThrow(failure('option', new RegExp(`${key}: there is no layer 2`)));
 });
 
+test('weights that leave the parses unread are refused, and the synchronous loss alone needs none', async () => {
+  const neither = { sourceWeight: 0, targetWeight: 0 };
+  const learn = (options, pairs) => syncSyntax.learn(syncSyntax.options.parse(options), pairs);
+  expect(() => using({ method: 'dependency', ...neither })).toThrow(/no head learns to parse/);
+  await expect(learn({ sourceWeight: 0 }, only(dev, 'sourceTree'))).rejects.toThrow(
+    failure('option', /sourceWeight: it is 0, and only the source has parses/),
+  );
+  expect(await learn(neither, only(dev))).toEqual({});
+});
+
 test('no parses, a wrong one, and a model with no parser are each refused', async () => {
   const trainOn = (train) => run({ techniques, data: { train, dev } });
   await expect(trainOn(only(records))).rejects.toThrow(failure('input', /no training pair with a parse/));

@@ -13,7 +13,8 @@ function exportablePasses(network: Network, direction: Direction) {
   const refuse = (cause: string) =>
     new HonyakuError('model', `Cannot export this model: ${cause}; run it with Honyaku, or train one without that.`);
   network.plugins.forEach((plugin, index) => {
-    if (!['annotate', 'carry', 'features'].some((hook) => hook in plugin)) return;
+    const inputs = plugin.annotatesForLosses ? ['carry'] : ['annotate', 'carry', 'features'];
+    if (!inputs.some((hook) => hook in plugin)) return;
     throw refuse(`the technique "${network.techniques[index].technique.name}" gives it inputs besides the text`);
   });
   const decoder = findPass(network.passes, direction.pass);

@@ -90,6 +90,8 @@ export interface Plugin {
   study?(records: AsyncIterable<ParallelRecord>, tokenizers: Tokenizers, keep: Keep): AsyncIterator<unknown>;
   /** Adds sequences, prefixes and features to an example, each time that it is put into a batch. */
   annotate?(example: Example, occasion: Occasion): void;
+  /** Says that only losses read what `annotate` adds. Then the model can be exported, as it translates from text alone. */
+  annotatesForLosses?: boolean;
   /** Changes a pass's token embeddings `[tokens, width]`, before the positions are added. No row may read another. */
   embedTokens?(embeddings: Tensor, site: PassSite): Tensor;
   /** Changes a pass's input `[tokens, width]`, after the positions are added. */

@@ -1,8 +1,7 @@
 import { HonyakuError } from '@honyaku/common';
 import type { Architecture, BlockSite, Direction, HeadPlace, Parameter, Shape, Side } from '@honyaku/core-transformer';
 import { add, concat, mul, slice, type Tensor } from '@honyaku/engine';
-
-export const SIDES = ['source', 'target'] as const;
+import { SIDES } from '../sides.js';
 
 /** The head that parses a language, as one pass runs it. */
 export interface SyntaxHead extends HeadPlace {

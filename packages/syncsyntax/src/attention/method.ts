@@ -1,9 +1,10 @@
 import { HonyakuError } from '@honyaku/common';
 import type { Architecture, Example, LossTerm, Side } from '@honyaku/core-transformer';
 import { add } from '@honyaku/engine';
+import { SIDES } from '../sides.js';
 import type { Method } from '../technique.js';
 import { measureAttachment } from '../trees/attachment.js';
-import { biaffineQueries, headParameters, headsOf, layerIndex, SIDES, type HeadPair } from './heads.js';
+import { biaffineQueries, headParameters, headsOf, layerIndex, type HeadPair } from './heads.js';
 import { dependencyLoss, headFeature, synchronyLoss } from './losses.js';
 import type { AttentionSettings, SynchronousSettings } from './options.js';
 import { countParses, parseOf } from './parses.js';
@@ -37,10 +38,20 @@ function synchronyTerm(pair: HeadPair, architecture: Architecture, settings: Syn
 
 /** Dependency-based self-attention, with or without the synchronous constraint. */
 export const attentionMethod: Method<AttentionSettings> = {
-  // A model that has learned to parse may be fine-tuned on text with no parses.
-  async learn({ method }, records, earlier) {
-    const { source, target } = await countParses(records);
-    if (source + target > 0 || earlier) return {};
+  async learn(options, records, earlier) {
+    const counts = await countParses(records);
+    const taught = SIDES.filter((side) => options[`${side}Weight`] > 0);
+    // A model that has learned to parse may be fine-tuned on text with no parses.
+    if (earlier || taught.length === 0 || taught.some((side) => counts[side] > 0)) return {};
+    const parsed = SIDES.find((side) => counts[side] > 0);
+    if (parsed) {
+      const cause = `it is 0, and only the ${parsed} has parses`;
+      throw new HonyakuError(
+        'option',
+        `techniques.syncsyntax.${parsed}Weight: ${cause}; raise it, or parse the other side.`,
+      );
+    }
+    const { method } = options;
     const cure = 'name CoNLL-U files under a corpus\'s "parses", or use "method: distance", which needs none';
     throw new HonyakuError('input', `syncsyntax: "method: ${method}" found no training pair with a parse; ${cure}.`);
   },
@@ -52,6 +63,7 @@ export const attentionMethod: Method<AttentionSettings> = {
     return {
       parameters: headParameters(shape),
       features: Object.fromEntries(SIDES.map((side) => [headFeature(side), { sequence: side, type: 'position' }])),
+      annotatesForLosses: true,
       architecture: (given) => void (architecture = given),
 
       get losses() {

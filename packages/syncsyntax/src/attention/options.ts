@@ -11,7 +11,12 @@ const heads = {
   targetWeight: weight.default(0.5),
 };
 
-export const dependencySchema = z.strictObject({ method: z.literal('dependency'), ...heads });
+export const dependencySchema = z
+  .strictObject({ method: z.literal('dependency'), ...heads })
+  .refine(({ sourceWeight, targetWeight }) => sourceWeight + targetWeight > 0, {
+    path: ['targetWeight'],
+    error: 'with a sourceWeight of 0 too, no head learns to parse; raise one of them',
+  });
 
 export const synchronousSchema = z.strictObject({
   method: z.literal('synchronous').default('synchronous'),

@@ -1,7 +1,7 @@
 import { HonyakuError } from '@honyaku/common';
 import type { Side } from '@honyaku/core-transformer';
 import { depthsOf, isBlank, type ParallelRecord, type ParsedWord } from '@honyaku/corpus';
-import { SIDES } from './heads.js';
+import { SIDES } from '../sides.js';
 
 type Records = Iterable<ParallelRecord> | AsyncIterable<ParallelRecord>;
 

@@ -4,7 +4,7 @@ import { binarise } from './binarise.js';
 import { decompose } from './decomposition.js';
 import { heightsOf } from './distances.js';
 import { Sample } from './sample.js';
-import { bySide, type Sides } from './sides.js';
+import { bySide, type Sides } from '../sides.js';
 import { wordEnds, wordsAt, type Splitting } from './words.js';
 
 /** Part of the cache's keys. Raise it when the same corpus would give other trees or another grammar. */

@@ -4,7 +4,7 @@ import { pieceDistances } from './distances.js';
 import { featureName } from './features.js';
 import type { Grammar } from './grammar-files.js';
 import { readsDistances, type DistanceSettings } from './options.js';
-import { bySide, SIDES, type Sides } from './sides.js';
+import { bySide, SIDES, type Sides } from '../sides.js';
 import { wordEnds, wordsAt } from './words.js';
 
 /** A training pair's distances, with a digit for each piece. A pair that has no tree has no `expected` ones. */

@@ -49,7 +49,7 @@ export function spansOf(heights: readonly number[], start = 0, end = heights.len
  * more than the root's height, and any other piece has 0.
  */
 export function pieceDistances(heights: readonly number[], wordEnds: readonly number[], pieces: readonly Span[]) {
-  const aboveRoot = Math.max(0, ...heights) + 1;
+  const aboveRoot = heights.reduce((most, height) => Math.max(most, height), 0) + 1;
   let word = 0;
   return pieces.map(([, end], piece) => {
     // The bytes of one character all span it, and only the last of them ends it.

@@ -1,6 +1,6 @@
 import type { Example, Feature, PassSite, Side } from '@honyaku/core-transformer';
 import { constant, expandDims, relu, square, sub, type Tensor } from '@honyaku/engine';
-import { SIDES } from './sides.js';
+import { SIDES } from '../sides.js';
 
 /** An encoder reads only `given` distances. The `expected` ones come from the reference, and only the losses read them. */
 export type Use = 'given' | 'expected';

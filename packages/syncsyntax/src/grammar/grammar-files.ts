@@ -3,7 +3,7 @@ import { HonyakuError } from '@honyaku/common';
 import type { Files } from '@honyaku/core-transformer';
 import { z } from 'zod';
 import { Rules, TABLE_SIZE } from './rules.js';
-import { bySide, SIDES, type Sides } from './sides.js';
+import { bySide, SIDES, type Sides } from '../sides.js';
 import { SPLITTINGS, type Splitting } from './words.js';
 
 /** Both sides are kept, since a model with two directions parses either. */

@@ -5,7 +5,7 @@ import { alignedTrees, METHOD } from './aligned-trees.js';
 import { estimateRules, type Bracketed } from './estimate.js';
 import { writeGrammar } from './grammar-files.js';
 import { Sample } from './sample.js';
-import { bySide, SIDES, type Sides } from './sides.js';
+import { bySide, SIDES, type Sides } from '../sides.js';
 import { chooseSplitting, wordsAt } from './words.js';
 
 /** How much text decides how words are found, and how much the rules' weights. */

@@ -24,6 +24,7 @@ export const distanceMethod: Method<DistanceSettings> = {
       ...predicting,
       parameters: { ...reading.parameters, ...predicting.parameters },
       features: declareFeatures(['given', 'expected']),
+      annotatesForLosses: !readsDistances(options),
     };
   },
 };
