@@ -23,8 +23,7 @@ export class TranslatorParaphraser implements Paraphraser {
     const distinct = [...new Set(sentences)].filter((sentence) => sentence.trim() !== '');
     if (distinct.length === 0) return sentences.map(() => []);
     // One of the outputs is usually the sentence itself.
-    const translator = this.translators.get(count) ?? this.open(count + 1);
-    this.translators.set(count, translator);
+    const translator = this.translators.getOrInsertComputed(count, () => this.open(count + 1));
     const translations = await (await translator).translate(distinct);
     if (translations.length !== distinct.length) {
       const cause = `The paraphrasing translator gave ${translations.length} results for ${distinct.length} sentences`;

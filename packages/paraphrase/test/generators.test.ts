@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { combineParaphrasers, Protection, TranslatorParaphraser, WordParaphraser } from '../src/index.js';
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { BigramModel, EDGE } from '../src/rare/bigrams.js';
 import { Lexicon, pivotTable, RareWordRewriter, readTable } from '../src/rare/index.js';

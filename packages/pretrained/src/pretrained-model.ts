@@ -52,7 +52,6 @@ export class PretrainedModel implements Translator, Scorer {
   }
 
   private framingFor({ direction = this.settings.languages }: Conditions): Framing {
-    if (!this.framings.has(direction)) this.framings.set(direction, this.loaded.family.framing(direction));
-    return this.framings.get(direction)!;
+    return this.framings.getOrInsertComputed(direction, () => this.loaded.family.framing(direction));
   }
 }

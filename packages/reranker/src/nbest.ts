@@ -12,11 +12,7 @@ function parseFeatures(text: string): Features | undefined {
     .replace(/=(?=[-+.\d]\S*(\s|$))/g, '= ')
     .split(/\s+/)
     .filter(Boolean)) {
-    if (NUMBER.test(word))
-      groups
-        .set(name, groups.get(name) ?? [])
-        .get(name)!
-        .push(Number(word));
+    if (NUMBER.test(word)) groups.getOrInsert(name, []).push(Number(word));
     else if (/.[=:]$/.test(word)) name = word.slice(0, -1);
     else return undefined;
   }

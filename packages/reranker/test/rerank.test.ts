@@ -1,6 +1,6 @@
 import { bleu, chrf, corpusBleu } from '@honyaku/bleu';
 import { Random } from '@honyaku/common';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { askOracle, hasPython } from '../../../tools/test-support.js';
 import * as reranker from '../src/index.js';

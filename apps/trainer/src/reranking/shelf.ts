@@ -62,10 +62,9 @@ export class Shelf {
   }
 
   private load(name: string): Promise<Model | PretrainedModel> {
-    const key = resolve(name);
-    if (!this.loaded.has(key))
-      this.loaded.set(key, isPretrained(name) ? this.loadPretrained(name) : this.loadOwn(name));
-    return this.loaded.get(key)!;
+    return this.loaded.getOrInsertComputed(resolve(name), () =>
+      isPretrained(name) ? this.loadPretrained(name) : this.loadOwn(name),
+    );
   }
 
   private async loadOwn(folder: string): Promise<Model> {

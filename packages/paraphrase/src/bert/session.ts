@@ -1,4 +1,4 @@
-import { mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { mkdtempDisposable, readFile, realpath, writeFile } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { toBinary } from '@bufbuild/protobuf';
@@ -53,26 +53,23 @@ async function load(
   weightsFolder: string,
   options: MaskedModelOptions,
 ) {
-  const folder = await mkdtemp(join(tmpdir(), 'honyaku-graph-'));
-  try {
-    await writeFile(join(folder, 'model.onnx'), toBinary(ModelProtoSchema, model));
-    await writeFile(join(folder, 'config.json'), JSON.stringify({ model_type: 'bert' }));
-    return await library.BertModel.from_pretrained(folder, {
-      subfolder: '',
-      dtype: 'fp32',
-      device: options.device ?? 'cpu',
-      session_options: {
-        intraOpNumThreads: options.threads ?? availableParallelism(),
-        graphOptimizationLevel: 'extended',
-        // A memory plan would be kept for every shape ever seen.
-        enableMemPattern: false,
-        logSeverityLevel: 4,
-        extra: { session: { force_spinning_stop: '1', model_external_initializers_file_folder_path: weightsFolder } },
-      },
-    });
-  } finally {
-    await rm(folder, { recursive: true });
-  }
+  await using scratch = await mkdtempDisposable(join(tmpdir(), 'honyaku-graph-'));
+  const folder = scratch.path;
+  await writeFile(join(folder, 'model.onnx'), toBinary(ModelProtoSchema, model));
+  await writeFile(join(folder, 'config.json'), JSON.stringify({ model_type: 'bert' }));
+  return await library.BertModel.from_pretrained(folder, {
+    subfolder: '',
+    dtype: 'fp32',
+    device: options.device ?? 'cpu',
+    session_options: {
+      intraOpNumThreads: options.threads ?? availableParallelism(),
+      graphOptimizationLevel: 'extended',
+      // A memory plan would be kept for every shape ever seen.
+      enableMemPattern: false,
+      logSeverityLevel: 4,
+      extra: { session: { force_spinning_stop: '1', model_external_initializers_file_folder_path: weightsFolder } },
+    },
+  });
 }
 
 /** Loads a model's network as `narrowToMasks` leaves it. */

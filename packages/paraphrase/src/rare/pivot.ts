@@ -15,9 +15,9 @@ const LEAST_SHARE = 0.03;
 
 /** Counts under two keys. */
 class Counts extends Map<string, Map<string, number>> {
-  add(outer: string, inner: string, count = 1): void {
-    const own = this.get(outer) ?? new Map<string, number>();
-    this.set(outer, own.set(inner, (own.get(inner) ?? 0) + count));
+  add(outer: string, inner: string): void {
+    const own = this.getOrInsertComputed(outer, () => new Map());
+    own.set(inner, (own.get(inner) ?? 0) + 1);
   }
 }
 

@@ -41,11 +41,8 @@ export class RareWordsTally {
       this.sides[side].rareTokens += rare.length;
       for (const word of rare) this.sides[side].rare.add(word);
     }
-    for (const { from, to } of rewriting.changes) {
-      const key = `${from}\n${to}`;
-      if (!this.changes.has(key)) this.changes.set(key, structuredClone({ from, to, count: 0 }));
-      this.changes.get(key)!.count++;
-    }
+    for (const { from, to } of rewriting.changes)
+      this.changes.getOrInsertComputed(`${from}\n${to}`, () => structuredClone({ from, to, count: 0 })).count++;
   }
 
   report(): RareWordsReport {

@@ -33,14 +33,13 @@ export class Table {
     // A number that the sentence never had is as wrong as one that it lost.
     if (this.protection.spans(paraphrase).length > 0) return;
 
-    const own = this.byPhrase.get(from.join()) ?? new Map<string, Replacement>();
+    const own = this.byPhrase.getOrInsertComputed(from.join(), () => new Map());
     // PPDB lists a pair once for each part of speech.
     const earlier = own.get(words.join());
     own.set(words.join(), {
       words,
       logProbability: Math.max(Math.log(probability), earlier?.logProbability ?? -Infinity),
     });
-    this.byPhrase.set(from.join(), own);
     this.longest = Math.max(this.longest, from.length);
     if (!earlier) this.size++;
   }

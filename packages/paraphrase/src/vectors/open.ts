@@ -23,8 +23,7 @@ export function openVectors(path: string): WordVectors {
       dimensions: stored.dimensions,
       vector(word) {
         if (recent.size === REMEMBERED_WORDS) recent.clear();
-        if (!recent.has(word)) recent.set(word, stored.vector(word));
-        return recent.get(word);
+        return recent.getOrInsertComputed(word, () => stored.vector(word));
       },
       close: () => file.close(),
     };

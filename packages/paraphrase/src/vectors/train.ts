@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtempDisposable, rename, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -93,21 +93,17 @@ export async function trainVectors(lines: Lines, path: string, options: VectorOp
   }
   await onFile('write', path, async () => {
     await mkdir(dirname(path), { recursive: true });
-    const scratch = await mkdtemp(`${path}.`);
-    try {
-      const [input, output] = [join(scratch, 'words.txt'), join(scratch, 'vectors')];
-      await writeFile(input, spaced(), { signal });
-      if (words === 0) throw new HonyakuError('input', 'There is no text to train vectors on; give a sentence a line.');
-      // Japanese words are short, and one kanji carries meaning.
-      const subwords = 2 * japaneseWords > words ? { minn: 1, maxn: 3 } : { minn: 3, maxn: 6 };
-      const bucket = buckets ?? Math.min(2e6, Math.ceil(100 * Math.sqrt(words)));
-      const settings = { input, output, dim: dimensions, epoch: epochs, minCount, bucket, thread: threads };
-      await runFastText({ ...settings, ...subwords }, { onProgress, signal });
-      // fastText reports no failure to write.
-      openVectors(`${output}.bin`).close();
-      await rename(`${output}.bin`, path);
-    } finally {
-      await rm(scratch, { recursive: true });
-    }
+    await using scratch = await mkdtempDisposable(`${path}.`);
+    const [input, output] = [join(scratch.path, 'words.txt'), join(scratch.path, 'vectors')];
+    await writeFile(input, spaced(), { signal });
+    if (words === 0) throw new HonyakuError('input', 'There is no text to train vectors on; give a sentence a line.');
+    // Japanese words are short, and one kanji carries meaning.
+    const subwords = 2 * japaneseWords > words ? { minn: 1, maxn: 3 } : { minn: 3, maxn: 6 };
+    const bucket = buckets ?? Math.min(2e6, Math.ceil(100 * Math.sqrt(words)));
+    const settings = { input, output, dim: dimensions, epoch: epochs, minCount, bucket, thread: threads };
+    await runFastText({ ...settings, ...subwords }, { onProgress, signal });
+    // fastText reports no failure to write.
+    openVectors(`${output}.bin`).close();
+    await rename(`${output}.bin`, path);
   });
 }

@@ -18,7 +18,7 @@ const replySchema = z.object({ translatedText: z.array(z.string()) });
 const isPassing = (status: number) => status === 408 || status === 429 || status >= 500;
 
 function endpointOf(address: string): URL {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
+  const url = URL.parse(address);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new HonyakuError(
       'option',
