@@ -82,9 +82,29 @@ describe('Protection', () => {
     new Protection(options).spans(text).map(({ start, end }) => text.slice(start, end));
 
   it.each([
-    ['It fell to -3.5 on 2020-01, twenty-one times; someone often won.', ['-3.5', '2020', '01', 'twenty', 'one']],
-    ['３月に1,000円で三つ、五千円で一緒に千葉へ', ['３月', '1,000円', '三つ', '五', '千', '円']],
+    ['It fell to -3.5 on 2020-01, twenty-one times; someone often won.', ['-3.5', '2020-01', 'twenty-one']],
+    ['３月に1,000円で三つ、五千円で一緒に千葉へ', ['３月', '1,000円', '三つ', '五千円']],
   ])('finds the numbers of %s', (text, parts) => expect(partsOf(text)).toEqual(parts));
+
+  it.each([
+    ['二十三人が来た', '三十二人が来た', '来たのは二十三人だ'],
+    ['3万と5千', '3千と5万', '5千と3万'],
+    ['two hundred three', 'three hundred two', 'just two hundred three'],
+    ['add 1/2', 'add 2/1', 'put in 1/2'],
+  ])('keeps the parts of a number in order: %s', (sentence, ...rewordings) =>
+    expect(rewordings.map(new Protection().keptBy(sentence))).toEqual([false, true]),
+  );
+
+  it.each([
+    ['Sony', 'Ｓｏｎｙ'],
+    ["O'Brien", 'O’Brien'],
+    ['山田 太郎', '山田　太郎'],
+    ['José'.normalize('NFD'), 'José'],
+    ['ガンダム', 'ガンダム'.normalize('NFD')],
+    ['ユーザー', 'ユーザー', 'ID'],
+  ])('finds the name %s however it is typed', (name, typed, next = '') =>
+    expect(partsOf(`あの${typed}${next}`, { names: [name] })).toEqual([typed]),
+  );
 
   it('finds names as whole words, and anywhere in Japanese', () => {
     const names = ['Al', ' C++ ', '', '京都'];
