@@ -176,6 +176,7 @@ describe('reading a table', () => {
     ['a\tb\nc\n', /line 2: it is not a pair/],
     ['a\tb\t4.2\n', /line 1: "4.2" is no probability/],
     ['[NN] ||| a ||| b ||| Lex(e|f)=1\n', /line 1: it has no number for p\(e\|f\)/],
+    ['[NN] ||| a ||| b ||| p(e|f)=1\nNN] ||| c ||| d ||| p(e|f)=1\n', /line 2: it is not a pair/],
     ['this is plain text\nand so is this\nand this line too\n', /line 2: it is not a pair/],
     ['from\tto\tp\na\tb\tNaN\n', /line 2: "NaN" is no probability/],
     ['a\tb\t0.5\nc\td\t\n', /line 2: it has 2 columns, and those above have 3/],

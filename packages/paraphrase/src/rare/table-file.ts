@@ -74,6 +74,8 @@ class LineReader {
     }
     if (typeof entries === 'string') return entries;
     this.hasPairs = true;
+    // No header comes below a line of PPDB.
+    this.hasHeader ||= isPpdb;
     if (isPpdb || mayBeTitle || (this.columns ??= fields.length) === fields.length) return entries;
     return `it has ${fields.length} columns, and those above have ${this.columns}; give every pair a probability, or none`;
   }
