@@ -178,6 +178,14 @@ describe('a service', () => {
     expect(inspect(error)).not.toContain(apiKey);
   });
 
+  test('that repeats its address in an error shows no key from the path or the query', async () => {
+    const path = '/path-key-1234/translate?key=query%2Bkey-1234';
+    const { url } = await serve(() => [404, { error: `No route ${path}, ${decodeURIComponent(path)}` }]);
+    await expect(httpTranslator(url + path, { languages: 'ja-en' }).translate(['a'])).rejects.toThrow(
+      '(No route /…/translate?key=…, /…/translate?key=…)',
+    );
+  });
+
   test('that hangs is timed out, and one with a key has a cap by default', async () => {
     const { url } = await serve(never);
     const translator = httpTranslator(url, { ...options, timeoutSeconds: 0.05, retries: 0 });

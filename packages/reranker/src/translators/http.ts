@@ -15,6 +15,7 @@ const PAID_CHARACTERS = 1_000_000;
 const QUOTED_CHARACTERS = 200;
 
 const replySchema = z.object({ translatedText: z.array(z.string()) });
+const mayBeKey = ({ length }: string) => length >= 8;
 const isPassing = (status: number) => status === 408 || status === 429 || status >= 500;
 
 function endpointOf(address: string): URL {
@@ -61,7 +62,12 @@ export function httpTranslator(address: string, { languages, apiKey, ...options 
   const [source, target] = pair.split('-').map((code) => code.replaceAll('_', '-'));
   // Some services take a key in the path or the query, and some repeat it in their errors.
   const label = `The service at ${url.origin}`;
-  const secrets = [apiKey ?? '', ...[...url.searchParams.values()].filter(({ length }) => length >= 8)].filter(Boolean);
+  const inQuery = [...url.searchParams.values()].filter(mayBeKey);
+  // An error may repeat the address as it was sent, or decoded.
+  const inAddress = `${url.pathname}${url.search}`
+    .split(/[/?&=]/)
+    .filter((part) => mayBeKey(part) && part !== 'translate');
+  const secrets = [apiKey ?? '', ...inQuery, ...inAddress].filter(Boolean);
   const quote = (text: string) =>
     secrets
       .reduce((safe, secret) => safe.replaceAll(secret, '…'), text)
@@ -93,7 +99,7 @@ export function httpTranslator(address: string, { languages, apiKey, ...options 
       : new HonyakuError('translator', message);
   };
   const defaults = { batchLines: 32, batchCharacters: 2000, timeoutSeconds: 60, retries: 5 };
-  const cap = secrets.length > 0 && { maxCharacters: PAID_CHARACTERS };
+  const cap = (Boolean(apiKey) || inQuery.length > 0) && { maxCharacters: PAID_CHARACTERS };
   return new ManagedTranslator(
     { label, identity: ['http', url.href, pair], defaults: { ...defaults, ...cap }, send },
     options,
