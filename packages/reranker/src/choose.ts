@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { WAYS } from './forced-decoding.js';
 import type { Candidate, CandidateList, Choice, Features, Weighting } from './types.js';
 
 export const METHODS = {
@@ -34,7 +35,7 @@ export function choiceOf(list: CandidateList, totals: number[], chosen: number, 
 
 /** Picks from a list that `measure` has made. */
 export function choose(list: CandidateList, { weights, margin = 0 }: Weighting): Choice {
-  if (list.unscored) return choiceOf(list, [], 0, 'unscored');
+  if (list.unscored && WAYS.some((way) => weights[way])) return choiceOf(list, [], 0, 'unscored');
   const totals = list.candidates.map((candidate) => totalOf(candidate, weights));
   const best = placeOfBest(totals);
   const isKept = best > 0 && totals[best] - totals[0] <= margin;

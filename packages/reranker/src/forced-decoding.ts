@@ -19,6 +19,8 @@ export interface ForcedDecoding {
 
 /** A token is at least a byte, so no shorter text can pass a model's limit of 512. */
 const SAFE_BYTES = 480;
+/** Some models have no limit, and their attention needs memory by the square of the length. */
+const MAX_BYTES = 4096;
 
 export const scorerFor = (scorers: Scorers = {}, way: Way) => ('score' in scorers ? scorers : scorers[way]);
 
@@ -48,22 +50,26 @@ async function score(lists: CandidateList[], way: Way, options: ForcedDecoding):
     });
 }
 
-const isLong = ({ source, candidates }: CandidateList) =>
-  [source, ...candidates.map(({ text }) => text)].some((text) => Buffer.byteLength(text) > SAFE_BYTES);
+const longestIn = ({ source, candidates }: CandidateList) =>
+  candidates.reduce((most, { text }) => Math.max(most, Buffer.byteLength(text)), Buffer.byteLength(source));
+
+function giveUp(list: CandidateList, cause: string): void {
+  const warning = `it keeps its plain translation, as it could not be scored (${cause})`;
+  Object.assign(list, { unscored: true, warnings: [...(list.warnings ?? []), warning] });
+}
 
 /** Sets the feature `way` on every candidate. Each is scored against the source, never against its paraphrase. */
 export async function forceDecode(lists: CandidateList[], way: Way, options: ForcedDecoding): Promise<void> {
-  await score(
-    lists.filter((list) => !isLong(list)),
-    way,
-    options,
-  );
+  const { short = [], long = [] } = Object.groupBy(lists, (list) => (longestIn(list) > SAFE_BYTES ? 'long' : 'short'));
+  await score(short, way, options);
   // These go one at a time, so that one which is too long for the model spoils no other.
-  for (const list of lists.filter((list) => isLong(list) && !list.unscored)) {
-    await score([list], way, options).catch((error) => {
+  for (const list of long.filter(({ unscored }) => !unscored)) {
+    try {
+      if (longestIn(list) <= MAX_BYTES) await score([list], way, options);
+      else giveUp(list, `it or a translation has over ${MAX_BYTES} bytes; give one sentence a line`);
+    } catch (error) {
       if (!isHonyakuError(error) || error.code !== 'input') throw error;
-      const warning = `it keeps its plain translation, as it could not be scored (${error.message})`;
-      Object.assign(list, { unscored: true, warnings: [...(list.warnings ?? []), warning] });
-    });
+      giveUp(list, error.message);
+    }
   }
 }

@@ -2,7 +2,7 @@ import { bleu, chrf, suitableTokenizer, type Metric } from '@honyaku/bleu';
 import { HonyakuError } from '@honyaku/common';
 import { distinct } from './candidates.js';
 import { expectedUtilities } from './consensus.js';
-import { forceDecode, scorerFor, WAYS, type ForcedDecoding } from './forced-decoding.js';
+import { forceDecode, scorerFor, WAYS, type ForcedDecoding, type Way } from './forced-decoding.js';
 import type { Candidate, CandidateList } from './types.js';
 
 type Measure = (candidates: Candidate[]) => number[];
@@ -33,12 +33,23 @@ export function featureNames(lists: readonly CandidateList[], { scorer }: Forced
 
 export const hasText = ({ candidates }: CandidateList) => candidates[0].text !== '';
 
+/** A missing log-probability would count as 0, the best that there is. */
+function checkCarried(way: Way, lists: readonly CandidateList[]): void {
+  const lacks = ({ text, features }: Candidate) => text !== '' && features?.[way] === undefined;
+  const place = lists.findIndex((list) => !list.unscored && distinct(list).some(lacks));
+  if (place < 0) return;
+  const cause = `A candidate of sentence ${place + 1} has no "${way}" score`;
+  throw new HonyakuError('input', `${cause}; give a ${way} scorer, or a score for every candidate.`);
+}
+
 export function checkFeatures(wanted: string[], lists: readonly CandidateList[], options: ForcedDecoding): void {
   const known = featureNames(lists, options);
   const missing = wanted.find((name) => !known.includes(name));
-  if (missing === undefined || !lists.some(({ source }) => source.trim())) return;
-  const cure = WAYS.some((way) => way === missing) ? `give a ${missing} scorer` : `they have: ${known.join(', ')}`;
-  throw new HonyakuError('option', `The weights need "${missing}", which the candidates lack; ${cure}.`);
+  if (missing !== undefined && lists.some(({ source }) => source.trim())) {
+    const cure = WAYS.some((way) => way === missing) ? `give a ${missing} scorer` : `they have: ${known.join(', ')}`;
+    throw new HonyakuError('option', `The weights need "${missing}", which the candidates lack; ${cure}.`);
+  }
+  for (const way of WAYS) if (wanted.includes(way) && !scorerFor(options.scorer, way)) checkCarried(way, lists);
 }
 
 /**

@@ -15,8 +15,8 @@ export function checkReferences(references: References, sentences: number): void
 }
 
 /** BLEU with the tokeniser that the references call for. */
-export const bleuFor = (references: References, options: BleuOptions = {}): Metric =>
-  bleu({ ...options, tokenize: options.tokenize ?? suitableTokenizer(references[0]) });
+export const bleuFor = (references: References, options: BleuOptions = {}, languages?: string): Metric =>
+  bleu({ ...options, tokenize: options.tokenize ?? suitableTokenizer(references[0], languages?.split('-')[1]) });
 
 /** The metric's counts, as `[sentence][candidate][column]`. */
 export function statisticsOf(lists: readonly CandidateList[], references: References, metric: Metric): number[][][] {

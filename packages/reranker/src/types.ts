@@ -19,7 +19,7 @@ export interface CandidateList extends Omit<Conditions, 'document'> {
   /** The first is the plain translation, which wins ties and is protected by the margin. */
   candidates: Candidate[];
   warnings?: string[];
-  /** Set if the scorers could not read the sentence, which then keeps its plain translation. */
+  /** Set if the scorers could not read the sentence, which keeps its plain translation if their scores count. */
   unscored?: boolean;
 }
 

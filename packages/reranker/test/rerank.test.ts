@@ -45,15 +45,25 @@ describe('forced decoding', () => {
     expect(await rerank(saved, { by: { weights: { forward: 1 } } })).toMatchObject([{ text: 'one', chosen: 0 }]);
   });
 
+  test('a candidate that lacks the scores which the others carry is refused, and does not win', async () => {
+    const [choice] = await rerank(lists, { scorer: known(), languages: 'ja-en' });
+    const given = [choice, { ...choice, candidates: [...choice.candidates, { text: 'added' }] }];
+    await expect(rerank(given, { by: 'mean' })).rejects.toThrow(/sentence 2 has no "forward" score/);
+    await expect(tune(given, [['one', 'two']])).rejects.toThrow(/sentence 2 has no "forward" score/);
+  });
+
   test('a sentence too long to score keeps its plain translation, and spoils no other', async () => {
     const scorer = scorerOf(({ source, target }) => {
       if (source.length > 900) throw new HonyakuError('input', 'Too long.');
       return { logProbability: -target.length, tokens: 1 };
     });
-    const given = [1000, 800, 1].map((length) => listOf('x'.repeat(length), 'plain', 'new'));
+    const given = [1000, 800, 1, 5000].map((length) => listOf('x'.repeat(length), 'plain', 'new'));
     const choices = await rerank(given, { scorer, languages: 'ja-en' });
-    expect(texts(choices)).toEqual(['plain', 'new', 'new']);
+    expect(texts(choices)).toEqual(['plain', 'new', 'new', 'plain']);
     expect(choices[0]).toMatchObject({ reason: 'unscored', warnings: [expect.stringContaining('Too long.')] });
+    // A model with no limit of its own would run out of memory.
+    expect(choices[3].warnings).toEqual([expect.stringContaining('over 4096 bytes')]);
+    expect(texts(await rerank(choices, { by: { weights: { length: -1 } } }))).toEqual(['new', 'new', 'new', 'new']);
   });
 
   test.each([

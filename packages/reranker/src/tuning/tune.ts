@@ -1,5 +1,6 @@
 import type { Metric } from '@honyaku/bleu';
 import { HonyakuError } from '@honyaku/common';
+import { WAYS } from '../forced-decoding.js';
 import { checkFeatures, featureNames, measure } from '../measure.js';
 import { bleuFor, checkReferences, statisticsOf, type References } from '../references.js';
 import { namesIn, weightingOf, type RerankOptions } from '../rerank.js';
@@ -23,17 +24,20 @@ export async function tune(
   options: TuneOptions = {},
 ): Promise<Weighting> {
   checkReferences(references, lists.length);
-  const { marginOnly, metric = bleuFor(references), seed = 1, ...reranking } = options;
+  const { marginOnly, metric: wanted, seed = 1, ...reranking } = options;
+  const metric = wanted ?? bleuFor(references, {}, options.languages);
   if (metric.name === 'TER')
     throw new HonyakuError('option', 'Tuning raises its metric, and TER should fall; use another.');
   const start = weightingOf(reranking);
-  checkFeatures(namesIn(start), lists, reranking);
   const names = marginOnly ? namesIn(start) : featureNames(lists, reranking);
+  checkFeatures([...namesIn(start), ...names], lists, reranking);
   if (names.length > MAX_FEATURES) {
     throw new HonyakuError('input', `The candidates have ${names.length} features; give at most ${MAX_FEATURES}.`);
   }
   const measured = (await measure(lists, reranking, names)).map((list) =>
-    list.unscored ? { ...list, candidates: list.candidates.slice(0, 1) } : list,
+    list.unscored && WAYS.some((way) => names.includes(way))
+      ? { ...list, candidates: list.candidates.slice(0, 1) }
+      : list,
   );
   const examples = statisticsOf(measured, references, metric).map((statistics, i) => ({
     statistics,
