@@ -91,6 +91,7 @@ describe('translate --rerank', () => {
     const given = ['rerank', '--candidates', inFolder('why.jsonl')];
     expect(await honyaku(...given)).toEqual(lines);
     expect(await honyaku(...given, '--by', 'oracle', '--reference', file('wanted.en', wanted))).toEqual(wanted);
+    await expect(honyaku(...given, '--score-length-penalty', '0')).rejects.toThrow(/cannot change saved scores/);
     const tuned = await honyaku(...given, '--reference', inFolder('wanted.en'), '--tune', inFolder('weights.json'));
     expect(await honyaku(...whole, '--backward', backward, '--rerank', inFolder('weights.json'))).toEqual(tuned);
   });
@@ -143,6 +144,12 @@ describe('an outside translator', () => {
     expect(linesIn(readFileSync(sent, 'utf8'))).toEqual(['one', 'two', 'twos', 'too', 'six']);
     await honyaku(...args);
     expect(linesIn(readFileSync(sent, 'utf8'))).toHaveLength(10);
+  });
+
+  test('is sent nothing if the tuned weights could not be saved', async () => {
+    const flags = ['--reference', file('three.en', ['one', '', 'six']), '--tune', inFolder('missing/weights.json')];
+    await expect(honyaku(...through(`tee ${inFolder('paid')}`), ...flags)).rejects.toThrow(/Cannot write .*weights/);
+    expect(existsSync(inFolder('paid'))).toBe(false);
   });
 
   test('is stopped by Ctrl-C, in one line', async () => {

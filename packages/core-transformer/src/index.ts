@@ -1,3 +1,4 @@
+export { HUB_NAME } from '@honyaku/common/hub';
 export { HonyakuError, isHonyakuError } from '@honyaku/common';
 export { z } from 'zod';
 

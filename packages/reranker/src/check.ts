@@ -1,5 +1,7 @@
 import { HonyakuError, type ErrorCode } from '@honyaku/common';
-import type { z } from 'zod';
+import { z } from 'zod';
+
+export const languagesSchema = z.string('give them, as in ja-en').regex(/^\w+-\w+$/, 'write two codes, as in ja-en');
 
 /** Checks a value against a schema. The error is one line, which starts with `place`. */
 export function check<Schema extends z.ZodType>(

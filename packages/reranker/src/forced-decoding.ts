@@ -1,6 +1,7 @@
 import { HonyakuError, isHonyakuError } from '@honyaku/common';
 import type { Conditions, Scorer, ScoringRequest } from '@honyaku/corpus';
-import { checkReply } from './check.js';
+import { z } from 'zod';
+import { checkReply, languagesSchema } from './check.js';
 import type { CandidateList } from './types.js';
 
 export const WAYS = ['forward', 'backward'] as const;
@@ -17,10 +18,17 @@ export interface ForcedDecoding {
   lengthPenalty?: number;
 }
 
+export const scoringFields = {
+  languages: languagesSchema.optional(),
+  lengthPenalty: z.number().min(0).max(5).optional(),
+};
+
 /** A token is at least a byte, so no shorter text can pass a model's limit of 512. */
 const SAFE_BYTES = 480;
 /** Some models have no limit, and their attention needs memory by the square of the length. */
 const MAX_BYTES = 4096;
+
+export const reversed = (direction?: string) => direction?.split('-').reverse().join('-');
 
 export const scorerFor = (scorers: Scorers = {}, way: Way) => ('score' in scorers ? scorers : scorers[way]);
 
@@ -33,8 +41,7 @@ function requestsOf(list: CandidateList, way: Way, options: ForcedDecoding): Sco
   const { source, candidates, tags, context } = list;
   const direction = directionOf(list, options);
   if (way === 'forward') return candidates.map(({ text }) => ({ source, target: text, tags, context, direction }));
-  const reversed = direction?.split('-').reverse().join('-');
-  return candidates.map(({ text }) => ({ source: text, target: source, direction: reversed }));
+  return candidates.map(({ text }) => ({ source: text, target: source, direction: reversed(direction) }));
 }
 
 async function score(lists: CandidateList[], way: Way, options: ForcedDecoding): Promise<void> {

@@ -1,7 +1,7 @@
 export { HonyakuError, isHonyakuError } from '@honyaku/common';
 export { fromParaphrase, fromSystems, fromTranslation } from './candidates.js';
 export { METHODS, weightingSchema, type Method } from './choose.js';
-export type { Scorers } from './forced-decoding.js';
+export { reversed, scoringFields, WAYS, type Scorers, type Way } from './forced-decoding.js';
 export { measure } from './measure.js';
 export { readNbest } from './nbest.js';
 export { oracle, type References } from './references.js';

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { check } from './check.js';
 import { choose, METHODS, weightingSchema, type Method } from './choose.js';
-import type { ForcedDecoding } from './forced-decoding.js';
+import { scoringFields, type ForcedDecoding } from './forced-decoding.js';
 import { checkFeatures, measure } from './measure.js';
 import type { CandidateList, Choice, Weighting } from './types.js';
 
@@ -21,11 +21,7 @@ const GROUP_CANDIDATES = 2048;
 
 const optionsSchema = z.strictObject({
   scorer: z.custom<object>((value) => typeof value === 'object' && value !== null, 'give an object').optional(),
-  languages: z
-    .string()
-    .regex(/^\w+-\w+$/, 'write two codes, as in ja-en')
-    .optional(),
-  lengthPenalty: z.number().min(0).max(5).optional(),
+  ...scoringFields,
   by: z.unknown().optional(),
   margin: weightingSchema.shape.margin,
   signal: z.instanceof(AbortSignal).optional(),

@@ -1,12 +1,11 @@
 import { once } from 'node:events';
-import { parseOptions } from '@honyaku/core-transformer';
 import type { Hypothesis } from '@honyaku/corpus';
 import { MAX_PARAPHRASES } from '@honyaku/paraphrase';
 import { z } from 'zod';
 import type { FlagValues } from '../cli/flags.js';
 import { paraphraseFlags } from '../cli/paraphrase.js';
 import { executionFields } from '../config/execution.js';
-import { applyFlags, flagFor } from '../config/from-flags.js';
+import { parseFlags } from '../config/parse-flags.js';
 import { openParaphraser, paraphraserSchema } from '../paraphrasers.js';
 import { openInput } from './translate-input.js';
 
@@ -31,9 +30,7 @@ const formats = {
 } satisfies Record<string, Format>;
 
 export async function paraphraseCommand(flags: FlagValues): Promise<void> {
-  // A list's key ends with the number of its item.
-  const describe = (key: string) => flagFor(paraphraseFlags, key.replace(/\.\d+$/, '')) ?? key;
-  const settings = parseOptions(commandSchema, applyFlags(paraphraseFlags, flags), describe);
+  const settings = parseFlags(commandSchema, paraphraseFlags, flags);
   const { input, count, format, device, threads } = settings;
   const { groups } = await openInput(input, { requestFor: (source) => ({ source }), byBlankLines: false });
   const paraphraser = await openParaphraser(settings.paraphraser, { device, threads });

@@ -2,13 +2,12 @@ import { once } from 'node:events';
 import { access, writeFile } from 'node:fs/promises';
 import { HonyakuError, onFile, repeatable } from '@honyaku/common';
 import { isPipe, readLines, streamLines } from '@honyaku/common/lines';
-import { parseOptions } from '@honyaku/core-transformer';
 import { checkOutputs, mixCorpora } from '@honyaku/corpus';
 import { describeRareWords, formatEntry, Lexicon, pivotTable, RareWordsTally, type Texts } from '@honyaku/paraphrase';
 import { z } from 'zod';
 import type { FlagValues } from '../cli/flags.js';
 import { rareWordsFlags } from '../cli/rare-words.js';
-import { applyFlags, flagFor } from '../config/from-flags.js';
+import { parseFlags } from '../config/parse-flags.js';
 import { flatMapped, inGroups } from '../preludes/records.js';
 import { learnRewriter, rareWordsSchema } from '../rare-words.js';
 
@@ -33,8 +32,7 @@ async function openLines(file: string): Promise<Texts> {
 const save = (file: string, content: string | string[]) => onFile('write', file, () => writeFile(file, content));
 
 export async function rareWordsCommand(target: string, flags: FlagValues): Promise<void> {
-  const describe = (key: string) => flagFor(rareWordsFlags, key.replace(/\.\d+$/, '')) ?? key;
-  const settings = parseOptions(commandSchema, applyFlags(rareWordsFlags, flags), describe);
+  const settings = parseFlags(commandSchema, rareWordsFlags, flags);
   const { table, source, names, keep, phrases, writeTable, report, overwrite } = settings;
   if ((table === undefined) === (source === undefined))
     throw new HonyakuError(

@@ -5,7 +5,7 @@ import type { Paraphraser } from '@honyaku/corpus';
 import { fromSystems, MAX_PARAPHRASES, readNbest, type CandidateList } from '@honyaku/reranker';
 import { z } from 'zod';
 import { readAlongside } from '../experiment/file/test-set.js';
-import { readJsonLines } from '../reranking/settings.js';
+import { readJsonLines } from '../reranking/files.js';
 
 const candidateSchema = z.object({
   text: z.string(),

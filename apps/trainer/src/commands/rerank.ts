@@ -1,19 +1,19 @@
 import { writeFile } from 'node:fs/promises';
 import { corpusBleu, corpusChrf, suitableTokenizer } from '@honyaku/bleu';
 import { onFile } from '@honyaku/common';
-import { parseOptions } from '@honyaku/core-transformer';
 import { gather, MAX_PARAPHRASES, measure, oracle, rerank, translateAndRerank, tune } from '@honyaku/reranker';
-import type { Choice, GatherOptions } from '@honyaku/reranker';
+import { scoringFields, type Choice, type GatherOptions } from '@honyaku/reranker';
 import { z } from 'zod';
 import type { FlagValues } from '../cli/flags.js';
 import { rerankFlags } from '../cli/rerank.js';
 import { executionFields } from '../config/execution.js';
-import { applyFlags, flagFor } from '../config/from-flags.js';
+import { parseFlags } from '../config/parse-flags.js';
 import { readAlongside } from '../experiment/file/test-set.js';
 import { loadPlugins } from '../plugins.js';
+import { readWeighting } from '../reranking/files.js';
+import { checkApart, openOutput } from '../reranking/output.js';
 import { withRescue } from '../reranking/rescue.js';
-import { checkApart, openOutput, openScoring, sharedFields } from '../reranking/session.js';
-import { readWeighting } from '../reranking/settings.js';
+import { openScoring, sharedFields } from '../reranking/session.js';
 import { Shelf } from '../reranking/shelf.js';
 import { openTranslator } from '../reranking/translators.js';
 import { readInput } from './rerank-input.js';
@@ -23,10 +23,7 @@ const path = z.string().min(1).optional();
 const commandSchema = z
   .strictObject({
     ...{ source: path, nbest: path, candidates: path, paraphrases: path, tune: path, by: path },
-    languages: z
-      .string()
-      .regex(/^\w+-\w+$/, 'write two codes, as in ja-en')
-      .optional(),
+    languages: scoringFields.languages,
     references: z.array(z.string()).default([]),
     marginOnly: z.boolean().optional(),
     format: z.enum(['text', 'jsonl']).optional(),
@@ -46,8 +43,11 @@ const commandSchema = z
       fault('paraphrases', 'it is missing, and a translator has nothing else to translate');
   });
 
+const tokenizerOf = (references: string[][], languages?: string) =>
+  suitableTokenizer(references[0], languages?.split('-')[1]);
+
 function report(choices: Choice[], references: string[][], languages?: string): void {
-  const tokenize = suitableTokenizer(references[0], languages?.split('-')[1]);
+  const tokenize = tokenizerOf(references, languages);
   const rows = {
     plain: choices.map(({ candidates }) => candidates[0].text),
     chosen: choices.map(({ text }) => text),
@@ -63,11 +63,7 @@ function report(choices: Choice[], references: string[][], languages?: string): 
 }
 
 export async function rerankCommand(systems: string[], flags: FlagValues): Promise<void> {
-  const settings = parseOptions(
-    commandSchema,
-    applyFlags(rerankFlags, flags),
-    (key) => flagFor(rerankFlags, key) ?? key,
-  );
+  const settings = parseFlags(commandSchema, rerankFlags, flags);
   const { source, nbest, candidates, paraphrases, explain, margin, marginOnly, plugins, device, threads, eager } =
     settings;
   await checkApart(
@@ -100,8 +96,10 @@ export async function rerankCommand(systems: string[], flags: FlagValues): Promi
     const onChoices = await openOutput(settings.format === 'jsonl', explain);
 
     let choices: Choice[];
-    if (method === 'oracle') await onChoices((choices = oracle(await listsOf(), references)));
-    else if (settings.tune !== undefined) {
+    if (method === 'oracle') {
+      choices = oracle(await listsOf(), references, { tokenize: tokenizerOf(references, languages) });
+      await onChoices(choices);
+    } else if (settings.tune !== undefined) {
       const [file, lists] = [settings.tune, await measure(await listsOf(), scoring)];
       by = await tune(lists, references, { by, languages, marginOnly });
       await onFile('write', file, () => writeFile(file, `${JSON.stringify(by, null, 2)}\n`));

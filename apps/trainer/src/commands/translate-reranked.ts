@@ -1,15 +1,16 @@
 import { HonyakuError } from '@honyaku/common';
-import { parseOptions } from '@honyaku/core-transformer';
 import { MAX_PARAPHRASES, translateAndRerank } from '@honyaku/reranker';
 import { z } from 'zod';
 import type { FlagValues } from '../cli/flags.js';
 import { rerankedFlags } from '../cli/rerank.js';
-import { applyFlags, flagFor } from '../config/from-flags.js';
+import { parseFlags } from '../config/parse-flags.js';
 import { openParaphraser, paraphraserSchema } from '../paraphrasers.js';
 import { loadPlugins } from '../plugins.js';
+import { readWeighting } from '../reranking/files.js';
+import { checkApart, openOutput } from '../reranking/output.js';
 import { withRescue } from '../reranking/rescue.js';
-import { checkApart, openOutput, openScoring, sharedFields } from '../reranking/session.js';
-import { checkTranslator, readWeighting } from '../reranking/settings.js';
+import { openScoring, sharedFields } from '../reranking/session.js';
+import { checkTranslator } from '../reranking/settings.js';
 import { Shelf } from '../reranking/shelf.js';
 import { openTranslator } from '../reranking/translators.js';
 import { openInput } from './translate-input.js';
@@ -32,8 +33,7 @@ const mistake = (message: string) => new HonyakuError('option', message);
 
 /** `translate` with `--rerank`. */
 export async function translateReranked([model, ...others]: string[], flags: FlagValues): Promise<void> {
-  const describe = (key: string) => flagFor(rerankedFlags, key.replace(/\.\d+$/, '')) ?? key;
-  const settings = parseOptions(commandSchema, applyFlags(rerankedFlags, flags, { translator: { model } }), describe);
+  const settings = parseFlags(commandSchema, rerankedFlags, flags, { translator: { model } });
   const { paraphrases, margin, explain } = settings;
   const { input, search, plugins, execution } = readFlags(flags, model ?? '.');
   const { path, isJson, documents, independent, shard, direction, tags } = input;

@@ -1,11 +1,10 @@
 import { streamLines } from '@honyaku/common/lines';
-import { parseOptions } from '@honyaku/core-transformer';
 import { checkOutputs } from '@honyaku/corpus';
 import { trainVectors, vectorSettingsSchema } from '@honyaku/paraphrase';
 import { z } from 'zod';
 import type { FlagValues } from '../cli/flags.js';
 import { vectorsFlags } from '../cli/paraphrase.js';
-import { applyFlags, flagFor } from '../config/from-flags.js';
+import { parseFlags } from '../config/parse-flags.js';
 
 const commandSchema = vectorSettingsSchema.extend({
   out: z.string().regex(/\.bin$/i, 'its name must end in .bin'),
@@ -13,8 +12,7 @@ const commandSchema = vectorSettingsSchema.extend({
 });
 
 export async function vectorsCommand(texts: string[], flags: FlagValues): Promise<void> {
-  const describe = (key: string) => flagFor(vectorsFlags, key) ?? key;
-  const { out, overwrite, ...settings } = parseOptions(commandSchema, applyFlags(vectorsFlags, flags), describe);
+  const { out, overwrite, ...settings } = parseFlags(commandSchema, vectorsFlags, flags);
   await checkOutputs([out], { inputs: texts, overwrite });
   async function* lines() {
     for (const path of texts)

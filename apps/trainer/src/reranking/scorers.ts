@@ -1,12 +1,9 @@
 import { resolve } from 'node:path';
-import { HonyakuError } from '@honyaku/common';
+import { HonyakuError, isHonyakuError } from '@honyaku/common';
 import type { Scorer } from '@honyaku/corpus';
-import type { Weighting } from '@honyaku/reranker';
+import { reversed, WAYS, type Way, type Weighting } from '@honyaku/reranker';
 import type { ScorerNames } from './settings.js';
 import type { Shelf } from './shelf.js';
-
-export const WAYS = ['forward', 'backward'] as const;
-export type Way = (typeof WAYS)[number];
 
 /** The direction of a model that was trained with no languages. */
 const UNNAMED = 'source-target';
@@ -26,7 +23,7 @@ export async function languagesOf(shelf: Shelf, { forward, backward }: ScorerNam
   );
   const named = (directions?: string[], most = 1) =>
     directions && directions.length <= most && directions[0] !== UNNAMED ? directions[0] : undefined;
-  return named(own, Infinity) ?? named(ahead) ?? named(behind)?.split('-').reverse().join('-');
+  return named(own, Infinity) ?? named(ahead) ?? reversed(named(behind));
 }
 
 /** The model for each way that has one. The translating model scores forward, and backward too if it is dual. */
@@ -76,9 +73,9 @@ export async function openScorers(shelf: Shelf, given: ScorerNames, { ways, tran
         ),
     };
     // A model of the wrong languages should not wait for the candidates to be made.
-    const direction = way === 'forward' ? languages : languages?.split('-').reverse().join('-');
+    const direction = way === 'forward' ? languages : reversed(languages);
     await scorers[way].score([{ source: '.', target: '.', direction }]).catch((cause: Error) => {
-      throw cause.name === 'HonyakuError' ? mistake(`${name}, as the ${way} scorer: ${cause.message}`) : cause;
+      throw isHonyakuError(cause) ? mistake(`${name}, as the ${way} scorer: ${cause.message}`) : cause;
     });
   }
   return scorers;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { HonyakuError } from '@honyaku/common';
-import { loadModel, ModelScorer, ModelTranslator } from '@honyaku/core-transformer';
+import { HUB_NAME, loadModel, ModelScorer, ModelTranslator } from '@honyaku/core-transformer';
 import type { Model, SearchExecution, SearchOptions, Technique } from '@honyaku/core-transformer';
 import type { Scorer, Translator } from '@honyaku/corpus';
 import type { PretrainedModel } from '@honyaku/pretrained';
@@ -13,11 +13,15 @@ interface Disposable {
   dispose(): Promise<void>;
 }
 
+/** A name such as `runs/model` is a path, perhaps a mistyped one, if `folder` has a `runs`. */
+export const isOnHub = (name: string, folder = '.') =>
+  HUB_NAME.test(name) && !existsSync(join(folder, name.split('/')[0]));
+
 /** Whatever is neither a Transformers.js folder nor a hub name is ours, so that `loadModel` explains its faults. */
-export function isPretrained(name: string): boolean {
+function isPretrained(name: string): boolean {
   const config = join(name, 'config.json');
   if (isFile(config)) return readFileSync(config, 'utf8').includes('"model_type"');
-  return /^\w[\w.-]*\/\w[\w.-]*$/.test(name) && !existsSync(name.split('/')[0]);
+  return isOnHub(name);
 }
 
 /** Loads each model once, however many jobs it has, and frees all that it has opened. */

@@ -1,6 +1,6 @@
 import { HonyakuError } from '@honyaku/common';
 import { z } from 'zod';
-import { check } from '../check.js';
+import { check, languagesSchema } from '../check.js';
 import { PassingFailure } from './attempts.js';
 import { ManagedTranslator, type Backend, type CallOptions } from './managed.js';
 
@@ -54,11 +54,7 @@ function cureFor(status: number): string {
 /** A service with LibreTranslate's interface. An address with no path gets `/translate`. */
 export function httpTranslator(address: string, { languages, apiKey, ...options }: HttpOptions): ManagedTranslator {
   const url = endpointOf(address);
-  const pair = check(
-    z.string('give them, as in ja-en').regex(/^\w+-\w+$/, 'write two codes, as in ja-en'),
-    languages,
-    'languages',
-  );
+  const pair = check(languagesSchema, languages, 'languages');
   const [source, target] = pair.split('-').map((code) => code.replaceAll('_', '-'));
   // Some services take a key in the path or the query, and some repeat it in their errors.
   const label = `The service at ${url.origin}`;

@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
 import { MAX_PARAPHRASES, METHODS, weightingSchema, type Method } from '@honyaku/reranker';
 import { z } from 'zod';
 import { isTree } from '../../config/from-flags.js';
 import { paraphraserSchema } from '../../paraphrasers.js';
 import { choosingFields, scorerFields, translatorSchema } from '../../reranking/settings.js';
+import { isOnHub } from '../../reranking/shelf.js';
 import { rebase } from './paths.js';
 
 /** The store is its cache. */
@@ -54,7 +54,5 @@ export function mapNames<Value>(value: Value, change: (name: string, isModel: bo
 }
 
 export function rebaseModels<Value>(settings: Value, folder: string): Value {
-  const isOnHub = (name: string) =>
-    /^\w[\w.-]*\/\w[\w.-]*$/.test(name) && !existsSync(rebase(name.split('/')[0], folder));
-  return mapNames(settings, (name, isModel) => (isModel && isOnHub(name) ? name : rebase(name, folder)));
+  return mapNames(settings, (name, isModel) => (isModel && isOnHub(name, folder) ? name : rebase(name, folder)));
 }

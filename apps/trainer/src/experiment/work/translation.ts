@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { loadModel, ModelTranslator, searchSchema, type SearchOptions } from '@honyaku/core-transformer';
 import type { Translation, TranslationRequest } from '@honyaku/corpus';
-import { oneLine } from '../../reranking/session.js';
+import { oneLine } from '../../reranking/output.js';
 import { version } from '../../version.js';
 import { requestsFor } from '../file/oracle.js';
 import type { ModelRow } from '../file/rows.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { bleu } from '@honyaku/bleu';
 import { METHODS, oracle, rerank, tune } from '@honyaku/reranker';
 import type { CandidateList, Choice, Features, Weighting } from '@honyaku/reranker';
-import { jsonLines } from '../../../reranking/session.js';
+import { jsonLines } from '../../../reranking/output.js';
 import type { RerankSettings } from '../../file/rerank.js';
 import type { TestSet } from '../../file/test-set.js';
 import type { Step } from '../step.js';

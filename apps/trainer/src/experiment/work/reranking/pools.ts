@@ -1,10 +1,11 @@
 import { HonyakuError } from '@honyaku/common';
 import { searchSchema, type SearchOptions, type Sentence } from '@honyaku/core-transformer';
 import type { Hypothesis, Translation } from '@honyaku/corpus';
-import { fromParaphrase, fromTranslation, measure, type Candidate, type CandidateList } from '@honyaku/reranker';
+import { fromParaphrase, fromTranslation, measure } from '@honyaku/reranker';
+import type { Candidate, CandidateList, Way } from '@honyaku/reranker';
 import { tagSetOf, tagsOf } from '@honyaku/tagger';
 import { openParaphraser, type ParaphraserSettings } from '../../../paraphrasers.js';
-import { openScorers, type Way } from '../../../reranking/scorers.js';
+import { openScorers } from '../../../reranking/scorers.js';
 import type { ScorerNames } from '../../../reranking/settings.js';
 import type { Shelf } from '../../../reranking/shelf.js';
 import { version } from '../../../version.js';

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { bleu, signature } from '@honyaku/bleu';
 import { searchSchema } from '@honyaku/core-transformer';
-import { rerank } from '@honyaku/reranker';
+import { rerank, WAYS } from '@honyaku/reranker';
 import { openParaphraser } from '../../../paraphrasers.js';
-import { WAYS } from '../../../reranking/scorers.js';
 import { version } from '../../../version.js';
 import { mapNames, type RerankSettings } from '../../file/rerank.js';
 import { mistake, type ModelRow, type TranslatorRow } from '../../file/rows.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { appendFile, readFile, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
-import { jsonLines } from '../../../reranking/session.js';
+import { jsonLines } from '../../../reranking/output.js';
 import { hashFile } from '../content.js';
 
 const LINES = 'lines.jsonl';
