@@ -46,7 +46,7 @@ async function readSystems(paths: string[], sources: string[]): Promise<Candidat
   const names = paths.map((path) => basename(path).replace(/\.gz$/i, ''));
   const keys = new Set(names).size === names.length ? names : paths;
   if (new Set(keys).size < keys.length) throw mistake('A system is given twice; give each once.');
-  const systems = await Promise.all(paths.map((path) => readAlongside(path, sources.length, 'the source')));
+  const systems = await Array.fromAsync(paths, (path) => readAlongside(path, sources.length, 'the source'));
   return fromSystems(
     sources,
     systems.map((lines, i) => ({ name: keys[i], lines })),

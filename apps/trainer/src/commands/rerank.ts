@@ -71,8 +71,8 @@ export async function rerankCommand(systems: string[], flags: FlagValues): Promi
     [...systems, ...settings.references, source, nbest, candidates, paraphrases, settings.by],
   );
   const input = await readInput(systems, settings);
-  const references = await Promise.all(
-    settings.references.map((file) => readAlongside(file, input.sources.length, 'the source')),
+  const references = await Array.fromAsync(settings.references, (file) =>
+    readAlongside(file, input.sources.length, 'the source'),
   );
   const carries = (way: string) =>
     'lists' in input && input.lists.some((list) => list.candidates[0]?.features?.[way] !== undefined);
