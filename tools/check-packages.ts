@@ -27,12 +27,20 @@ const scratch = mkdtempSync(join(tmpdir(), 'honyaku-packages-'));
 const tarballOf = ({ name, version }: Workspace) =>
   `file:${join(scratch, `${name.slice(1).replace('/', '-')}-${version}.tgz`)}`;
 
+/** Hundreds of megabytes, which are linked from the checkout and not unpacked again for each package. */
+const linked = Object.fromEntries(
+  ['onnxruntime-node', '@tensorflow/tfjs-core', '@tensorflow/tfjs-backend-cpu'].map((name) => [
+    name,
+    `file:${join(repository, 'node_modules', name)}`,
+  ]),
+);
+
 /** Installs just these packages, and gives the folder. */
 function install(chosen: Workspace[]): string {
   const app = mkdtempSync(join(scratch, 'app-'));
   const tarballs = (some: Workspace[]) => Object.fromEntries(some.map((one) => [one.name, tarballOf(one)]));
   // An override installs nothing by itself, so a dependency that the package fails to declare stays missing.
-  const manifest = { dependencies: tarballs(chosen), overrides: tarballs(published) };
+  const manifest = { dependencies: tarballs(chosen), overrides: { ...tarballs(published), ...linked } };
   writeFileSync(join(app, 'package.json'), JSON.stringify(manifest));
   run(app, 'npm', 'install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund');
   return app;

@@ -1,5 +1,5 @@
 import { corpusRibes, loadTokenizer, sentenceRibes } from '@honyaku/bleu';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { askOracle, hasData, hasPython } from '../../../tools/test-support.js';
 import { wmt } from './support.js';

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readLines, streamLines } from '@honyaku/common/lines';
 import { failure, scratchFile } from './support.js';

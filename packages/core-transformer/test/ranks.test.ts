@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { canMakeHosts, hasMpi, twoHosts, twoRanks } from '../../../tools/mpi.js';
 import { repository } from '../../../tools/test-support.js';

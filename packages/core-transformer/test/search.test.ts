@@ -1,5 +1,5 @@
 import { Random } from '@honyaku/common';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BeamSearch, Sampling, search } from '../src/index.js';
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parseTokenizer, SentencePieceTokenizer } from '@honyaku/subword';
 import { askOracle, hasPython } from '../../../tools/test-support.js';

@@ -1,5 +1,5 @@
 import { Random } from '@honyaku/common';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Hmm } from '../src/align/hmm.js';
 import { FIRST_JUMPS, JumpCounts } from '../src/align/jumps.js';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { generateDialogues, holdOut, type ParallelRecord } from '@honyaku/corpus';
 import { failure } from '../../common/test/support.js';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { readCorpus } from '@honyaku/corpus';
 import { dataFile, hasData } from '../../../tools/test-support.js';

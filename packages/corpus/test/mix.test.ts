@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { filesOf, holdOut, mixCorpora, readCorpus, rebaseCorpus } from '@honyaku/corpus';
 import { failure, scratchFile } from '../../common/test/support.js';

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { csvRow, readCorpus } from '@honyaku/corpus';
 import { dataFile, hasData } from '../../../tools/test-support.js';

@@ -1,5 +1,5 @@
 import { splitSentences } from '@honyaku/segment';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 
 describe('splitSentences', () => {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { readLines } from '@honyaku/common/lines';
 import { loadSegmenterSync, type Word } from '@honyaku/segment';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { askOracle, dataFile, hasData, hasPython } from '../../../tools/test-support.js';
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { learnBpe } from '@honyaku/subword';
 import { awkward, awkwardText, failure, piecesOf, seeded, sentences, trainingText } from './support.js';

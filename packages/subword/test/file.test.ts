@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { learnBpe, parseTokenizer } from '@honyaku/subword';
 import { awkwardText, failure, piecesOf, seeded, trainingText } from './support.js';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readLines } from '@honyaku/common/lines';
 import { learnBpe, type Tokenizer } from '@honyaku/subword';

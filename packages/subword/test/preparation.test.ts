@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { learnBpe, parseTokenizer, Preparation } from '@honyaku/subword';
 import { askOracle, hasPython } from '../../../tools/test-support.js';

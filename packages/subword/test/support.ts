@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import type { Tokenizer } from '@honyaku/subword';
 
 export const seeded = { seed: 20, numRuns: 300 };

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { commonWords, countWords, isUnsegmented, parseTokenizer, Preparation, splitWords } from '../src/index.js';
 import { WordTokenizer } from '../src/index.js';
