@@ -50,10 +50,13 @@ describe('a configuration with parses', () => {
     };
     return trainCommand(inFolder(write('train.yaml', stringify(config))), {});
   };
-  beforeAll(() => trainWith({ syncsyntax: {} }));
+  let lines;
+  beforeAll(async () => {
+    await trainWith({ syncsyntax: {} });
+    lines = told.mock.calls.join('\n');
+  });
 
   test('says how much is parsed, and shows the attachment score', () => {
-    const lines = told.mock.calls.join('\n');
     expect(lines).toContain('Parses: 27 source and 0 target sentences of 27 pairs');
     expect(lines).toMatch(/step 1: greedy dev BLEU .*, encoder UAS \d+\.\d\d/);
   });

@@ -44,14 +44,14 @@ describe('RIBES', () => {
     expect(corpusRibes(['a b c d e', 'A B'], [['e d c b a', 'a b']], { lowercase: true }).score).toBe(50);
   });
 
-  it.runIf(withPython)('equals NLTK as it stands when no word repeats', () => {
+  it.runIf(withPython)('equals NLTK as it stands when no word repeats', async () => {
     const sentence = fc.uniqueArray(fc.constantFrom(...'abcdefghijkl'), { minLength: 2 });
-    expectSameAsNltk(fc.sample(fc.tuple(sentence, sentence), { seed: 1, numRuns: 1000 }), 'stock');
+    expectSameAsNltk(await fc.sample(fc.tuple(sentence, sentence), { seed: 1, numRuns: 1000 }), 'stock');
   });
 
-  it.runIf(withPython)('equals mirrored NLTK on repetitive text', () => {
+  it.runIf(withPython)('equals mirrored NLTK on repetitive text', async () => {
     const sentence = fc.array(fc.constantFrom(...'aaabbcd'), { maxLength: 16, size: 'max' });
-    expectSameAsNltk(fc.sample(fc.tuple(sentence, sentence), { seed: 2, numRuns: 3000 }), 'asDefined');
+    expectSameAsNltk(await fc.sample(fc.tuple(sentence, sentence), { seed: 2, numRuns: 3000 }), 'asDefined');
   });
 
   it.runIf(withPython && hasData()).each([

@@ -31,7 +31,7 @@ describe('readLines', () => {
   it('gives the same lines however the bytes are chunked', async () => {
     const line = fc.string({ unit: fc.constantFrom('a', ' ', '猫', '😀', '\u2028', '\rx') });
     const cases = fc.tuple(fc.array(line), fc.constantFrom('', '\uFEFF'), fc.constantFrom('\n', '\r\n'), fc.nat(20));
-    const property = fc.asyncProperty(cases, async ([lines, mark, ending, size]) => {
+    const property = fc.property(cases, async ([lines, mark, ending, size]) => {
       const bytes = Buffer.from(mark + lines.map((text) => text + ending).join(''));
       expect(await readLines(inChunks(bytes, size + 1))).toEqual(lines);
     });

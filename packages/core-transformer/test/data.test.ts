@@ -15,7 +15,7 @@ import { dev, newPath, pluginOf, randomModel, records, run, tokenizer } from './
 
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 
-test('batches hold every example once, within the token limit', () => {
+test('batches hold every example once, within the token limit', async () => {
   const pairs = fc.array(fc.tuple(fc.integer({ min: 1, max: 80 }), fc.integer({ min: 1, max: 80 })), {
     minLength: 1,
     size: 'large',
@@ -28,7 +28,7 @@ test('batches hold every example once, within the token limit', () => {
       for (const side of rows) expect(total(batch.map((index) => side[index]))).toBeLessThanOrEqual(tokens);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 50 });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
 });
 
 test("attention's grids have little padding", () => {

@@ -9,7 +9,7 @@ import { plainExample } from '../src/data/example.js';
 import { shardsOf } from '../src/training/shards.js';
 import { newPath } from './support.js';
 
-test('ranks, lanes and pieces take each example once, in equally many runs', () => {
+test('ranks, lanes and pieces take each example once, in equally many runs', async () => {
   const count = (max) => fc.integer({ min: 1, max });
   const sizes = fc.array(count(30), { minLength: 1, maxLength: 8 });
   const property = fc.property(sizes, count(9), count(2), count(4), (sizes, ranks, lanes, pieces) => {
@@ -22,7 +22,7 @@ test('ranks, lanes and pieces take each example once, in equally many runs', () 
     expect(new Set(inLanes.map(({ length }) => length)).size).toBe(1);
     expect(new Set(inLanes.flat().map(({ seed }) => seed)).size).toBe(inLanes.flat().length);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 describe.runIf(hasMpi())('two ranks give the gradients of one process, and keep identical weights', () => {

@@ -45,7 +45,7 @@ test('a translation is no shorter than asked', async () => {
 });
 
 test('a beam wide enough for every path finds the best, at any length penalty', async () => {
-  const property = fc.asyncProperty(fc.integer(), fc.constantFrom(0, 0.6, 1), async (seed, penalty) => {
+  const property = fc.property(fc.integer(), fc.constantFrom(0, 0.6, 1), async (seed, penalty) => {
     const next = (prefix) => {
       const random = new Random(seed, ...prefix);
       const weights = [0, random.uniform(), random.uniform(), random.uniform(), 0];

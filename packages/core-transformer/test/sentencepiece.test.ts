@@ -13,7 +13,7 @@ const texts = [
   'a\u200b \u200bb',
   ...awkward,
   ...corpus.slice(0, 200),
-  ...fc.sample(awkwardText, { seed: 1, numRuns: 1000 }),
+  ...(await fc.sample(awkwardText, { seed: 1, numRuns: 1000 })),
 ];
 const kinds = {
   usual: {},
@@ -56,7 +56,7 @@ describe.runIf(hasPython())('a SentencePiece model', () => {
       expect(offsets.map((span) => line.slice(...span)).at(-1)).toBe(line.slice(offsets.at(-1)[0]));
       expect(tokenizer.decode(ids)).toBe(line.normalize('NFKC'));
     });
-    fc.assert(property, seeded);
+    await fc.assert(property, seeded);
   });
 
   test('takes further reserved tokens, which text never gives', async () => {

@@ -7,8 +7,8 @@ const links = fc.array(fc.tuple(position, position), { maxLength: 12 });
 const check = (property) => fc.assert(property, { seed: 1 });
 
 describe('the Pharaoh format', () => {
-  it('reads what it writes', () => {
-    check(fc.property(links, (given) => void expect(parsePharaoh(formatPharaoh(given))).toEqual(given)));
+  it('reads what it writes', async () => {
+    await check(fc.property(links, (given) => void expect(parsePharaoh(formatPharaoh(given))).toEqual(given)));
   });
 
   it('takes any white space', () => {
@@ -36,7 +36,7 @@ describe('symmetrize', () => {
     expect(formatPharaoh(symmetrize(forward, reverse, method))).toBe(expected);
   });
 
-  it('stays between the intersection and the union, whatever the order of the links', () => {
+  it('stays between the intersection and the union, whatever the order of the links', async () => {
     const property = fc.property(links, links, fc.constantFrom(...SYMMETRIZATIONS), (forward, reverse, method) => {
       const joined = symmetrize(forward, reverse, method);
       expect([...forward, ...reverse]).toEqual(expect.arrayContaining(joined));
@@ -44,7 +44,7 @@ describe('symmetrize', () => {
       expect(new Set(joined.map(String)).size).toBe(joined.length);
       expect(symmetrize(forward.toReversed(), reverse.toReversed(), method)).toEqual(joined);
     });
-    check(property);
+    await check(property);
   });
 
   it('lists the methods when given another', () => {

@@ -79,7 +79,7 @@ describe('the hidden Markov model', () => {
 });
 
 describe('the lexicon', () => {
-  it('holds what a dense table holds', () => {
+  it('holds what a dense table holds', async () => {
     const entry = fc.tuple(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 499 }));
     const property = fc.property(fc.array(entry, { maxLength: 3000, size: 'max' }), (entries) => {
       const links = new LinkCounts();
@@ -92,6 +92,6 @@ describe('the lexicon', () => {
       new Lexicon(links, 10, 500).lookUp(Int32Array.from(range(10)), Int32Array.from(range(500)), found);
       expect([...found]).toEqual(expected);
     });
-    fc.assert(property, { seed: 1, numRuns: 20 });
+    await fc.assert(property, { seed: 1, numRuns: 20 });
   });
 });

@@ -12,7 +12,7 @@ function onBothSides({ train, dev }: ReturnType<typeof holdOut>, key: 'source' |
 }
 
 describe('holdOut', () => {
-  it('splits any corpus in order, with no shared source and at least half left to train on', () => {
+  it('splits any corpus in order, with no shared source and at least half left to train on', async () => {
     const record = fc.record({
       source: fc.nat(25).map(String),
       document: fc.option(fc.nat(20).map(String), { nil: undefined }),
@@ -30,7 +30,7 @@ describe('holdOut', () => {
       expect(train.length).toBeGreaterThanOrEqual(dev.length);
       expect(onBothSides(split, 'source')).toEqual([]);
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
   it('takes exactly the size from distinct sentences, by the seed', () => {

@@ -28,7 +28,7 @@ it('keeps documents and fields, whatever the order of the keys', async () => {
 
 it('finds the objects that JSON.parse finds, across blocks', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'{}[]"\\,猫😀') });
-  const objects = fc.sample(fc.record({ source: text, target: text, more: fc.record({ text }) }), {
+  const objects = await fc.sample(fc.record({ source: text, target: text, more: fc.record({ text }) }), {
     seed: 1,
     numRuns: 6000,
   });

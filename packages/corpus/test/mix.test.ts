@@ -115,7 +115,7 @@ describe('a mixture', () => {
       sample: fc.constantFrom(undefined, 0.6),
       seed: fc.nat(),
     });
-    const property = fc.asyncProperty(fc.array(row, { minLength: 20 }), choices, async (rows, options) => {
+    const property = fc.property(fc.array(row, { minLength: 20 }), choices, async (rows, options) => {
       const given = numbered(rows.length + 10).map((record, i) => ({ ...record, good: true, ...rows[i] }));
       const corpus = { ...corpusOf(given), filter: { fields: { good: true } }, ...options };
       const mixture = await mixCorpora([corpus, corpus]);

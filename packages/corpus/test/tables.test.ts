@@ -120,7 +120,7 @@ describe('csvRow', () => {
 
   it('writes what the reader gives back', async () => {
     const text = fc.string({ unit: fc.constantFrom(...`a猫=-'",; \t`) }).map((text) => text.trim());
-    const rows = fc.sample(fc.tuple(text, text), { seed: 1, numRuns: 5000 }).filter((row) => row.join(''));
+    const rows = (await fc.sample(fc.tuple(text, text), { seed: 1, numRuns: 5000 })).filter((row) => row.join(''));
     expect(pairsOf(await readAs('a.csv', [['ja', 'en'], ...rows].map(csvRow).join('\n')))).toEqual(rows);
   });
 });

@@ -65,7 +65,7 @@ describe('WordParaphraser', () => {
         fc.string({ unit: 'grapheme', maxLength: 1 }),
       ),
     });
-    const property = fc.asyncProperty(text, async (sentence) => {
+    const property = fc.property(text, async (sentence) => {
       for (const { text, word } of (await paraphraser.paraphrase([sentence], 20))[0])
         expect(text.replace('zzz', word)).toBe(sentence);
     });

@@ -81,16 +81,16 @@ function modelOf(sentences) {
   return bigrams;
 }
 
-test("the bigram model's probabilities sum to one after every word", () => {
+test("the bigram model's probabilities sum to one after every word", async () => {
   const holds = (sentences) => {
     const [bigrams, all] = [modelOf(sentences), [...Array(WORDS + 1).keys()]];
     for (const before of all)
       expect(all.reduce((sum, word) => sum + Math.exp(bigrams.logProbability(before, word)), 0)).toBeCloseTo(1, 9);
   };
-  fc.assert(fc.property(fc.array(words(5)), holds), { seed: 1, numRuns: 30 });
+  await fc.assert(fc.property(fc.array(words(5)), holds), { seed: 1, numRuns: 30 });
 });
 
-test('the lattice search finds what trying every path finds', () => {
+test('the lattice search finds what trying every path finds', async () => {
   const edit = fc.record({ start: fc.nat(4), length: fc.nat(1), words: words(3), cost: fc.nat(30) });
   const isRare = (word) => word > 3;
   function holds(sentences, sentence, drawn, paraphraseWeight, innerBigrams) {
@@ -121,7 +121,7 @@ test('the lattice search finds what trying every path finds', () => {
     expect(valueOf(found)).toBeCloseTo(Math.max(...pathsFrom(0).map(valueOf)), 5);
   }
   const inputs = [fc.array(words(5)), words(5), fc.array(edit), fc.constantFrom(0, 0.5, 1), fc.boolean()];
-  fc.assert(fc.property(...inputs, holds), { seed: 1, numRuns: 200 });
+  await fc.assert(fc.property(...inputs, holds), { seed: 1, numRuns: 200 });
 });
 
 test('pivoting gives p(b | a) through the source phrase that both translate', async () => {

@@ -207,7 +207,7 @@ describe('tuning', () => {
     expect(scoreOf(await rerank(dev.lists, { by: tuned }), dev)).toBe(Math.max(...scores));
   });
 
-  test('the line search is as good as any step, and its step gives its score', () => {
+  test('the line search is as good as any step, and its step gives its score', async () => {
     const small = fc.integer({ min: -3, max: 3 });
     const sentence = fc.array(fc.tuple(small, small, fc.nat(9)), { minLength: 1, maxLength: 5 });
     const property = fc.property(fc.array(sentence, { minLength: 1, maxLength: 6 }), (sentences) => {
@@ -224,7 +224,7 @@ describe('tuning', () => {
       expect(at(step)).toBe(score);
       expect(Math.max(...Array.from({ length: 900 }, (_, i) => at(i / 61 - 7.001)))).toBe(score);
     });
-    fc.assert(property, { seed: 1, numRuns: 60 });
+    await fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
   test('the metric may be chosen, and transposed references are refused', async () => {

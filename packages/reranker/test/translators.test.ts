@@ -14,7 +14,7 @@ describe('calls', () => {
   test('each line is sent once, within the limits of a batch, and comes back in its place', async () => {
     const lines = fc.array(fc.string({ unit: fc.constantFrom('a', 'b', ' ', '猫'), maxLength: 4 }), { maxLength: 30 });
     const size = fc.integer({ min: 1, max: 6 });
-    const property = fc.asyncProperty(
+    const property = fc.property(
       lines,
       lines,
       size,

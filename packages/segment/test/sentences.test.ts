@@ -37,7 +37,7 @@ describe('splitSentences', () => {
     expect(splitSentences(`「${'これは文です。'.repeat(50)}」`)).toHaveLength(50);
   });
 
-  it('gives pieces that concatenate to the text, with white space only at their ends', () => {
+  it('gives pieces that concatenate to the text, with white space only at their ends', async () => {
     const unit = fc.constantFrom(...'.!?。！．「」()"\' \n\r\t\u3000aB1あと漢😀', 'Mr', 'The ');
     const property = fc.property(fc.string({ unit, maxLength: 40, size: 'max' }), (text) => {
       const pieces = splitSentences(text);
@@ -45,7 +45,7 @@ describe('splitSentences', () => {
       for (const piece of pieces.slice(1)) expect(piece).toMatch(/^\S/);
       if (pieces.length > 1) expect(pieces[0]).toMatch(/\S/);
     });
-    fc.assert(property, { seed: 1, numRuns: 3000 });
+    await fc.assert(property, { seed: 1, numRuns: 3000 });
   });
 
   it.each(['.', '. ', '「', '「。', '(a.) ', '."', '"', ' ', '\n', 'a.', 'A. '])(

@@ -62,14 +62,14 @@ describe('Japanese words', () => {
     expect(['', ' ', ' \t\n'].map((text) => segmenter.split(text))).toEqual([[], [], []]);
   });
 
-  it('loses nothing but white space, even around NUL and broken surrogates', () => {
+  it('loses nothing but white space, even around NUL and broken surrogates', async () => {
     const text = fc.string({ unit: fc.oneof(piece, fc.constantFrom('\0', '\ud83d', '\ude00', '\uffff')) });
     const property = fc.property(text, (line) => {
       const words = segmenter.words(line);
       expect(words.map(({ start, end }) => line.slice(start, end))).toEqual(segmenter.split(line));
       expect(words.map(({ surface }) => surface).join('')).toBe(line.replace(/[ \t\n\v]/g, ''));
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
   it('stays right on a line whose cost passes 32 bits, and refuses one past the limit', () => {
@@ -101,8 +101,8 @@ describe('Japanese words', () => {
     }
   });
 
-  it.runIf(withPython)('equals MeCab on awkward text', () => {
-    expectSameAsMecab(fc.sample(awkwardText, { seed: 2, numRuns: 5000 }));
+  it.runIf(withPython)('equals MeCab on awkward text', async () => {
+    expectSameAsMecab(await fc.sample(awkwardText, { seed: 2, numRuns: 5000 }));
   });
 
   it.runIf(withPython)('equals MeCab on every character of the basic plane', () => {

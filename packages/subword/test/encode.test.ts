@@ -17,17 +17,17 @@ const segmentedText = awkwardText.chain((text) => {
 });
 
 describe.each(Object.entries(tokenizers))('after learning on %s', (_, tokenizer) => {
-  it('gives back any text, and never a reserved id', () => {
+  it('gives back any text, and never a reserved id', async () => {
     const reserved = [...tokenizer.reserved.values()];
     const property = fc.property(awkwardText, (text) => {
       const ids = tokenizer.encode(text);
       expect(tokenizer.decode(ids)).toBe(text);
       expect(ids.filter((id) => reserved.includes(id))).toEqual([]);
     });
-    fc.assert(property, { ...seeded, examples: ['', ...awkward].map((text) => [text]) });
+    await fc.assert(property, { ...seeded, examples: ['', ...awkward].map((text) => [text]) });
   });
 
-  it('gives offsets that cover the text with the pieces, and cross no boundary', () => {
+  it('gives offsets that cover the text with the pieces, and cross no boundary', async () => {
     const property = fc.property(segmentedText, ([text, boundaries]) => {
       const { ids, offsets } = tokenizer.encodeWithOffsets(text, boundaries);
       expect(ids).toEqual(tokenizer.encode(text, boundaries));
@@ -42,7 +42,7 @@ describe.each(Object.entries(tokenizers))('after learning on %s', (_, tokenizer)
       });
       expect(covered).toBe(text.length);
     });
-    fc.assert(property, { ...seeded, numRuns: 100 });
+    await fc.assert(property, { ...seeded, numRuns: 100 });
   });
 });
 

@@ -13,7 +13,7 @@ function edited(edit: (file: any) => unknown) {
 }
 
 describe('tokenizer.json', () => {
-  it('loads as the same model', () => {
+  it('loads as the same model', async () => {
     const property = fc.property(fc.array(awkwardText), awkwardText, (texts, text) => {
       const saved = learnBpe([...texts, ...texts], { size: 400, reserved: ['<BT>'] }).withReserved(['<later>']);
       const loaded = parseTokenizer(saved.serialize());
@@ -21,7 +21,7 @@ describe('tokenizer.json', () => {
       expect([...loaded.reserved]).toEqual([...saved.reserved]);
       expect(loaded.encode(text)).toEqual(saved.encode(text));
     });
-    fc.assert(property, { ...seeded, numRuns: 50 });
+    await fc.assert(property, { ...seeded, numRuns: 50 });
   });
 
   it('keeps a piece that some readers take for the end of a line', () => {

@@ -15,8 +15,8 @@ function expectAgreement(tokenizer: Tokenizer, texts: string[]) {
   expect(ids.map((pieces) => tokenizer.decode(pieces))).toEqual(texts);
 }
 
-describe.runIf(hasPython())('Hugging Face tokenizers gives the same ids and text', () => {
-  const texts = ['', ...awkward, ...fc.sample(awkwardText, { seed: 1, numRuns: 3000 })];
+describe.runIf(hasPython())('Hugging Face tokenizers gives the same ids and text', async () => {
+  const texts = ['', ...awkward, ...(await fc.sample(awkwardText, { seed: 1, numRuns: 3000 }))];
 
   it('on awkward text that was never seen', () => {
     expectAgreement(learnBpe([...sentences, ...sentences], { size: 400, reserved: ['<BT>'] }), texts);

@@ -26,7 +26,7 @@ function applyMerge(word: string[], left: string, right: string) {
 }
 
 describe('learnBpe', () => {
-  it('always merges a commonest pair, as a full recount shows, until none occurs twice', () => {
+  it('always merges a commonest pair, as a full recount shows, until none occurs twice', async () => {
     // A tiny alphabet makes overlapping pairs, such as those of "aaaa" and "abab", common.
     const word = fc.string({ unit: fc.constantFrom('a', 'a', 'b', 'é'), minLength: 1, maxLength: 14, size: 'max' });
     const property = fc.property(fc.array(word, { maxLength: 30, size: 'max' }), (texts) => {
@@ -40,7 +40,7 @@ describe('learnBpe', () => {
       expect(Math.max(0, ...countPairs(words).values())).toBeLessThan(2);
       expect(texts.map((text) => piecesOf(tokenizer, text))).toEqual(words);
     });
-    fc.assert(property, seeded);
+    await fc.assert(property, seeded);
   });
 
   it('fills the size exactly, with distinct pieces', () => {

@@ -31,7 +31,7 @@ const text = fc
   .map((parts) => parts.join(''));
 
 describe('a tokenizer with preparation', () => {
-  it('encodes the prepared text, with offsets that cover the text as given', () => {
+  it('encodes the prepared text, with offsets that cover the text as given', async () => {
     const property = fc.property(text, (given) => {
       const prepared = given.normalize('NFKC').toLowerCase();
       const { ids, offsets } = tokenizer.encodeWithOffsets(given);
@@ -43,7 +43,7 @@ describe('a tokenizer with preparation', () => {
       }
       expect(reached).toBe(given.length);
     });
-    fc.assert(property, seeded);
+    await fc.assert(property, seeded);
   });
 
   it('gives each piece the characters that it came from', () => {

@@ -24,7 +24,7 @@ test('gives back any text whose words it knows, with single spaces', async () =>
         .join(''),
     ).toBe(text.replaceAll(' ', ''));
   };
-  await fc.assert(fc.asyncProperty(text, holds), { seed: 1, numRuns: 300 });
+  await fc.assert(fc.property(text, holds), { seed: 1, numRuns: 300 });
 });
 
 test('keeps the commonest words, and writes <unk> for the rest', async () => {
