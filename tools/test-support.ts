@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { Browser } from 'playwright-core';
 
 export const repository = fileURLToPath(new URL('..', import.meta.url));
 
@@ -38,6 +39,33 @@ export const hasMbert = () => available(existsSync(mbert), 'tests on multilingua
 export const systemPython = '/usr/bin/python3';
 export const hasFastText = () =>
   available(existsSync('/usr/lib/python3/dist-packages/fasttext'), 'tests against fastText: run tools/install-system');
+
+const chromiumPath =
+  process.env.HONYAKU_CHROMIUM ??
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, 'chromium'))
+    .find((path) => existsSync(path));
+export const hasBrowser = () => available(chromiumPath !== undefined, 'tests in a browser: run tools/install-system');
+
+/** Headless Chromium, which reaches files and loopback servers and nothing else. The caller closes it. */
+export async function launchBrowser(): Promise<Browser> {
+  // Most tests import this file, and Playwright is slow to load.
+  const { chromium } = await import('playwright-core');
+  return chromium.launch({
+    executablePath: chromiumPath,
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+      '--no-first-run',
+      '--no-proxy-server',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
+    ],
+  });
+}
 
 /** Chromium's software Vulkan driver, on which WebGPU runs with no GPU. */
 const SWIFTSHADER = process.env.HONYAKU_SWIFTSHADER ?? '/usr/lib/chromium/vk_swiftshader_icd.json';
