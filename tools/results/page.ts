@@ -15,7 +15,7 @@ const INTRODUCTION = `# Results
 Each section is a recipe's outcome, as it came out. [Experiments](experiments.md) explains the columns and the tests of
 significance. \`HONYAKU_DATA\` names a folder of corpora that \`honyaku data get\` fills.
 
-The recipes ran on a shared machine, 2 cores of an AMD Zen 3, so the training and translating times include waiting for
+The recipes ran on a shared machine, 2 cores of an AMD EPYC, so the training and translating times include waiting for
 other work. CPU time is the better guide, and [performance](performance.md) has the figures for speed.
 
 \`npm run results\` writes this page from \`recipes/results\`; do not edit it.`;

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { generateDialogues, readCorpus } from '@honyaku/corpus';
 import { expect, onTestFinished, test } from 'vitest';
 import { dataFile, hasData, honyakuBin } from '../../../tools/test-support.js';
 import { expectOneLine, expectSuccess, honyaku, inFolder, shell, start, write } from './support.js';
@@ -107,4 +108,10 @@ test.runIf(hasData())('get lays out tanaka as the recipes name it', async () => 
   for (const name of readdirSync(dataFile('tanaka'))) {
     expect(textOf(inFolder('got/tanaka', name)) === textOf(dataFile(`tanaka/${name}`))).toBe(true);
   }
+});
+
+test('dialogues writes records that are read back with their tags and trees', async () => {
+  data('dialogues', 'talk.jsonl', '--count', '3', '--seed', '2');
+  const found = await readCorpus({ file: inFolder('talk.jsonl') }, 'ja-en');
+  expect(found).toEqual(generateDialogues({ dialogues: 3, seed: 2 }));
 });

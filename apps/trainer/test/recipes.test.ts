@@ -18,7 +18,7 @@ describe.each(recipes)('$file', ({ file, resultsPath }) => {
   });
 
   // One that has not been run may name corpora that only its user has, and any may name models that its user made.
-  test.runIf(existsSync(resultsPath) && hasData() && !/\$(MODELS|PARSES)/.test(readFileSync(path, 'utf8')))(
+  test.runIf(existsSync(resultsPath) && hasData() && !/\$(MODELS|PARSES|DIALOGUES)/.test(readFileSync(path, 'utf8')))(
     'passes a dry run on its corpora',
     () => {
       expect(expectSuccess(honyaku(['experiment', path, '--dry-run'])).stdout).toMatch(/^train /);

@@ -72,6 +72,12 @@ const getFlags: Flag[] = [
   text('--overwrite', 'overwrite', 'replace files whose content differs'),
 ];
 
+export const dialogueFlags: Flag[] = [
+  number('--count', 'dialogues', 'dialogues, of 2 to 8 sentences each (default: 1000)'),
+  number('--seed', 'seed', 'chooses them (default: 1)'),
+  overwrite,
+];
+
 export function declareData(program: Command): void {
   const data = program.command('data').description('check, clean, split, tag or fetch corpora');
   const files = 'one file of pairs, or a source file, a target file and perhaps one of document ids';
@@ -102,6 +108,13 @@ export function declareData(program: Command): void {
     .argument('<config>', 'a YAML file for honyaku train')
     .action(async (path: string, flags: FlagValues) => {
       await (await import('../commands/data/tag.js')).tagCommand(path, flags);
+    });
+
+  withFlags(data.command('dialogues'), dialogueFlags)
+    .description('write synthetic Japanese-English dialogues, to try the techniques on')
+    .argument('<files...>', 'a .jsonl file, which also holds their tags and trees; or a source file and a target file')
+    .action(async (paths: string[], flags: FlagValues) => {
+      await (await import('../commands/data/dialogues.js')).dialoguesCommand(paths, flags);
     });
 
   withFlags(data.command('get'), getFlags)

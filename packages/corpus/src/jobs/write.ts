@@ -6,7 +6,7 @@ const GROUP = 1000;
 
 /** Writes records, which it reads twice, to one file of pairs or to parallel files. */
 export async function writeCorpus(
-  records: AsyncIterable<ParallelRecord>,
+  records: Iterable<ParallelRecord> | AsyncIterable<ParallelRecord>,
   paths: string[],
   { languages, ...safeguards }: Safeguards & { languages?: string },
 ): Promise<void> {
