@@ -37,7 +37,7 @@ function layerRule(name, allowed) {
 }
 
 export default defineConfig(
-  { ignores: ['**/dist/', '.nx/', '.venv/'] },
+  { ignores: ['**/dist/', '*/*/types/', '.nx/', '.venv/'] },
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } } },

@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { repository } from './release/workspaces.js';
 import type { Browser } from 'playwright-core';
 
-export const repository = fileURLToPath(new URL('..', import.meta.url));
+export { repository };
 
 /** The built command. */
 export const honyakuBin = join(repository, 'apps/trainer/bin/honyaku.js');

@@ -1,21 +1,28 @@
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { defineConfig, type Options } from 'tsup';
+import type { Options } from 'tsup';
+import { entriesOf, manifestIn, repository } from './release/workspaces.js';
 
-const repository = fileURLToPath(new URL('..', import.meta.url));
+/** Node can require an ES module, so a program that mixes the two systems still has one copy of each class. */
+const writeCommonJsEntry = (name: string) =>
+  writeFile(`dist/${name}.cjs`, `module.exports = require('./${name}.js');\n`);
 
-/** The build that every package shares. Its dependencies stay imports; `@honyaku/common` is copied in. */
-export function packageBuild(options: Options = {}) {
-  return defineConfig({
-    entry: ['src/index.ts'],
+/**
+ * The build that every package shares, run in the package's folder. Its dependencies stay imports; `@honyaku/common` is
+ * copied in. The declarations come from release/build-types.ts.
+ */
+export function packageBuild(options: Options = {}): Options {
+  return {
+    entry: { index: 'src/index.ts' },
     format: 'esm',
     target: 'node26',
     tsconfig: join(repository, 'tsconfig.base.json'),
-    // tsup would look for the workspace's paths from the package's folder. `npm run typecheck` does the checking.
-    dts: { compilerOptions: { baseUrl: repository, noCheck: true } },
     clean: true,
     silent: true,
     removeNodeProtocol: false,
+    // tsup leaves out the other kinds of dependency by itself.
+    external: Object.keys(manifestIn('.').optionalDependencies ?? {}),
+    onSuccess: async () => void (await Promise.all(entriesOf(manifestIn('.')).map(writeCommonJsEntry))),
     ...options,
-  });
+  };
 }
