@@ -20,6 +20,8 @@ const names = [
   'scaling',
   'techniques',
   'rare-words',
+  'commands',
+  'calls',
 ];
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
