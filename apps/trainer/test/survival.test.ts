@@ -44,9 +44,9 @@ test('a run killed again and again ends with the same bytes, and the same metric
       .split('\n')
       .flatMap((line) => JSON.parse(line).losses ?? []);
   expect(losses('killed')).toEqual(losses('whole'));
-  expect(readdirSync(inFolder('killed'), { recursive: true }).sort()).toEqual(
-    readdirSync(inFolder('whole'), { recursive: true }).sort(),
-  );
+  // Each sitting has an event file of its own.
+  const filesIn = (out) => readdirSync(inFolder(out), { recursive: true }).filter((name) => !name.includes('tfevents'));
+  expect(filesIn('killed').sort()).toEqual(filesIn('whole').sort());
 });
 
 test('Ctrl-C leaves a usable model, a full disk harms no checkpoint, and the run still ends the same', async () => {

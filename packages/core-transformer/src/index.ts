@@ -12,7 +12,7 @@ export * from './exchange/index.js';
 export { loadModel, saveModel } from './storage/model-folder.js';
 export { whileLocked } from './storage/lock.js';
 export { defaultCacheFolder, StepCache } from './storage/step-cache.js';
-export type { TrainingEvent, TrainingResult } from './training/events.js';
+export { scalarsOf, type TrainingEvent, type TrainingResult } from './training/events.js';
 export { trainingSchema, type Plan, type TrainingOptions } from './training/options.js';
 export { train, type TrainingContext } from './training/train.js';
 export type { Visits } from './training/loop.js';

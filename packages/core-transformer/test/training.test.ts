@@ -200,7 +200,7 @@ describe('the folder', () => {
     expect(readFileSync(join(out, 'model.safetensors')).equals(bytes)).toBe(true);
   });
 
-  test.each(['config.json', 'metrics.jsonl', 'training/notes.txt', 'training/run.json', 'train.log'])(
+  test.each(['config.json', 'metrics.jsonl', 'tensorboard', 'training/notes.txt', 'training/run.json', 'train.log'])(
     "never loses a user's %s",
     async (name) => {
       const out = newPath();

@@ -7,6 +7,7 @@ import { tryToLock } from '../storage/lock.js';
 import { MODEL_ENTRIES } from '../storage/model-folder.js';
 
 export const METRICS = 'metrics.jsonl';
+export const TENSORBOARD = 'tensorboard';
 /** The folder for what only training needs. */
 export const TRAINING = 'training';
 export const RUN = 'run.json';
@@ -21,7 +22,7 @@ async function fileInTheWay(out: string): Promise<string | undefined> {
   if (inside.includes(RUN))
     return (await readWhole(join(training, RUN))).includes('"formatVersion"') ? undefined : TRAINING;
   if (inside.some((name) => name !== LOCK && name !== RUN + PARTIAL)) return TRAINING;
-  return [...MODEL_ENTRIES, METRICS].find((name) => existsSync(join(out, name)));
+  return [...MODEL_ENTRIES, METRICS, TENSORBOARD].find((name) => existsSync(join(out, name)));
 }
 
 export async function checkNothingInTheWay(out: string): Promise<void> {

@@ -12,9 +12,10 @@ import { readSafetensors, writeSafetensors } from '../storage/safetensors.js';
 import { parseVersionedJson } from '../storage/versioned-json.js';
 import type { TrainingEvent } from '../training/events.js';
 import type { Learner } from '../training/replica.js';
-import { CHOOSE_ANOTHER, claimFolder, METRICS, RUN, TRAINING } from './claim-folder.js';
+import { CHOOSE_ANOTHER, claimFolder, METRICS, RUN, TENSORBOARD, TRAINING } from './claim-folder.js';
 import { firstDifference, type Identity } from './identity.js';
 import { runSchema, stateSchema, type FinalResult, type RunState } from './state.js';
+import { EventFiles } from './tensorboard.js';
 
 const CHECKPOINT = 'checkpoint.safetensors';
 const snapshotName = (step: number) => `step-${step}.safetensors`;
@@ -27,12 +28,15 @@ export class RunFolder {
   /** Set if the run has ended already. */
   result?: FinalResult;
   resumable = false;
+  private readonly eventFiles: EventFiles;
 
   private constructor(
     readonly out: string,
     private readonly identity: Identity,
     private readonly lock: FileHandle,
-  ) {}
+  ) {
+    this.eventFiles = new EventFiles(join(out, TENSORBOARD));
+  }
 
   static async open(out: string, identity: Identity): Promise<RunFolder> {
     const folder = new RunFolder(out, identity, await claimFolder(out));
@@ -87,12 +91,15 @@ export class RunFolder {
   }
 
   log(event: TrainingEvent): void {
-    const path = join(this.out, METRICS);
-    try {
-      appendFileSync(path, `${JSON.stringify(event)}\n`);
-    } catch (error) {
-      throw explainFileError(error, 'write', path);
-    }
+    const writing = (name: string, write: (path: string) => void) => {
+      try {
+        write(join(this.out, name));
+      } catch (error) {
+        throw explainFileError(error, 'write', join(this.out, name));
+      }
+    };
+    writing(METRICS, (path) => appendFileSync(path, `${JSON.stringify(event)}\n`));
+    writing(TENSORBOARD, () => this.eventFiles.write(event));
   }
 
   /** Drops the metrics of the steps that will be taken again. */

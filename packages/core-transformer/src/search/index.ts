@@ -1,3 +1,4 @@
+export { attentionMaps, type AttentionMap } from './attention-maps.js';
 export { AttentionReader, type HeadPlace } from './attention-reader.js';
 export type { SearchExecution } from './execution.js';
 export { directionFor } from './inference.js';

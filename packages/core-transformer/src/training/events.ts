@@ -48,3 +48,20 @@ export type TrainingEvent =
   | ({ type: 'finish' } & TrainingResult);
 
 export type Report = (event: TrainingEvent) => void;
+
+/** An event's figures, under the names of their curves. */
+export function scalarsOf(event: TrainingEvent & { type: 'step' | 'validation' }): [string, number][] {
+  const under = (group: string, figures: Record<string, number>) =>
+    Object.entries(figures).map(([name, value]): [string, number] => [`${group}/${name}`, value]);
+  if (event.type === 'step') {
+    const { losses, rate, gradientNorm, tokensPerSecond } = event;
+    return [...under('loss', losses), ...under('training', { rate, gradientNorm, tokensPerSecond })];
+  }
+  const directions = Object.entries(event.directions);
+  return [
+    ...under('dev', { loss: event.loss, bleu: event.bleu }),
+    ...directions.flatMap(([name, { loss, bleu, metrics = {} }]) =>
+      directions.length > 1 ? under(`dev/${name}`, { loss, bleu, ...metrics }) : under('dev', metrics),
+    ),
+  ];
+}
