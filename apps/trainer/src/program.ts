@@ -7,6 +7,7 @@ import { declareExchange } from './cli/exchange.js';
 import { declareExperiment } from './cli/experiment.js';
 import { declareParaphrase } from './cli/paraphrase.js';
 import { declareRareWords } from './cli/rare-words.js';
+import { declareReport } from './cli/report.js';
 import { declareRerank } from './cli/rerank.js';
 import { declareTrain } from './cli/train.js';
 import { declareTranslate } from './cli/translate.js';
@@ -29,6 +30,7 @@ export function createProgram(): Command {
     declareAlign,
     declareTrees,
     declareExperiment,
+    declareReport,
     declareExchange,
   ])
     declare(program);

@@ -10,6 +10,7 @@ export { parseOptions } from './parse-options.js';
 export * from './search/index.js';
 export * from './exchange/index.js';
 export { loadModel, saveModel } from './storage/model-folder.js';
+export { parseVersionedJson } from './storage/versioned-json.js';
 export { whileLocked } from './storage/lock.js';
 export { defaultCacheFolder, StepCache } from './storage/step-cache.js';
 export { scalarsOf, type TrainingEvent, type TrainingResult } from './training/events.js';

@@ -10,7 +10,7 @@ export { isBlank } from './is-blank.js';
 export { checkCorpus, type CheckReport, type Finding } from './jobs/check.js';
 export { cleanCorpus, type CleanOptions, type CleanReport } from './jobs/clean.js';
 export { downloadCorpus, type DownloadOptions } from './jobs/download.js';
-export { checkOutputs } from './jobs/output-files.js';
+export { checkOutputs, writeTogether } from './jobs/output-files.js';
 export { publicCorpora, type PublicCorpus } from './jobs/public-corpora.js';
 export { splitCorpus, type SplitOptions, type SplitReport } from './jobs/split.js';
 export { writeCorpus } from './jobs/write.js';

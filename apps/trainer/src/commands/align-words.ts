@@ -2,6 +2,8 @@ import { loadSegmenterSync } from '@honyaku/segment';
 import type { Splitting } from '../cli/align.js';
 
 const SAMPLE_LINES = 1000;
+/** A word keeps its apostrophes and whatever is inside it. Any other character stands alone, or with its repeats. */
+const WORD_OR_MARK = /[\p{L}\p{N}\p{M}'’](?:\S*[\p{L}\p{N}\p{M}'’])?|(\S)\1*/gu;
 
 const atSpaces = (line: string): string[] => line.match(/\S+/g) ?? [];
 
@@ -25,6 +27,17 @@ export function spaceWords(lines: string[], splitting: Splitting, path: string):
 }
 
 export const wordsOf = (spaced: string) => (spaced === '' ? [] : spaced.split(' '));
+
+/** The words as a parser takes them, with punctuation apart. */
+export const parseWords = (spaced: string): string[] => spaced.match(WORD_OR_MARK) ?? [];
+
+export function spansOf(line: string, words: string[]) {
+  let end = 0;
+  return words.map((word) => {
+    const start = line.indexOf(word, end);
+    return { start, end: (end = start + word.length) };
+  });
+}
 
 /** Gives `Dog,` and `dog` one number, unless `exact`. A word of punctuation alone stays itself. */
 export function wordNumbering(exact = false): (spaced: string) => number[] {

@@ -11,12 +11,10 @@ import { executionFields, settleExecution } from '../config/execution.js';
 import { applyFlags, flagFor } from '../config/from-flags.js';
 import { loadPlugins } from '../plugins.js';
 import { inGroups } from '../preludes/records.js';
-import { isUnspacedJapanese, spaceWords, wordsOf } from './align-words.js';
+import { isUnspacedJapanese, parseWords, spaceWords, spansOf, wordsOf } from './align-words.js';
 import { tagsSchema } from './translate-requests.js';
 
 const LINES_AT_ONCE = 512;
-/** A word keeps its apostrophes and whatever is inside it. Any other character stands alone, or with its repeats. */
-const WORD_OR_MARK = /[\p{L}\p{N}\p{M}'’](?:\S*[\p{L}\p{N}\p{M}'’])?|(\S)\1*/gu;
 
 const commandSchema = z.strictObject({
   input: z
@@ -25,14 +23,6 @@ const commandSchema = z.strictObject({
   split: z.enum(['auto', 'spaces', 'japanese']).default('auto'),
   ...executionFields,
 });
-
-function spansOf(line: string, words: string[]) {
-  let end = 0;
-  return words.map((word) => {
-    const start = line.indexOf(word, end);
-    return { start, end: (end = start + word.length) };
-  });
-}
 
 export async function treesCommand(folder: string, flags: FlagValues): Promise<void> {
   const describe = (key: string) => flagFor(treesFlags, key) ?? key;
@@ -60,7 +50,7 @@ export async function treesCommand(folder: string, flags: FlagValues): Promise<v
   );
   for await (const group of inGroups(lines.keys(), LINES_AT_ONCE)) {
     const requests = group.map((index) => {
-      const words = split === 'auto' ? (spaced[index].match(WORD_OR_MARK) ?? []) : wordsOf(spaced[index]);
+      const words = split === 'auto' ? parseWords(spaced[index]) : wordsOf(spaced[index]);
       return { source: lines[index], words: spansOf(lines[index], words), tags };
     });
     // CoNLL-U has no empty sentence, so each is named by its line.

@@ -4,8 +4,13 @@ import { FORMAT_VERSION } from '../model/config.js';
 import { parseOptions } from '../parse-options.js';
 
 /** Parses JSON that Honyaku stored at `path`. Its version is read first, as a newer one may differ in any way. */
-export function parseVersionedJson<Schema extends z.ZodType>(schema: Schema, json: string, path: string) {
-  const damaged = `${path} is damaged or not Honyaku's (copy it again, or train again)`;
+export function parseVersionedJson<Schema extends z.ZodType>(
+  schema: Schema,
+  json: string,
+  path: string,
+  cure = 'train again',
+) {
+  const damaged = `${path} is damaged or not Honyaku's (copy it again, or ${cure})`;
   let value: { formatVersion?: unknown } | null;
   try {
     value = JSON.parse(json) as typeof value;

@@ -1,7 +1,7 @@
 import type { Device } from '@honyaku/engine';
 import type { Shape } from '../model/shape.js';
 import type { Plan } from './options.js';
-import type { Validation } from './validation.js';
+import type { DevScores, Validation } from './validation.js';
 
 export interface TrainingResult {
   /** Why the run ended. An interrupted one goes on when it is started again. */
@@ -49,8 +49,17 @@ export type TrainingEvent =
 
 export type Report = (event: TrainingEvent) => void;
 
+type StepFigures = Pick<
+  TrainingEvent & { type: 'step' },
+  'type' | 'losses' | 'rate' | 'gradientNorm' | 'tokensPerSecond'
+>;
+type DevFigures = DevScores & {
+  type: 'validation';
+  directions: Record<string, Omit<Validation['directions'][string], 'tokenizer'>>;
+};
+
 /** An event's figures, under the names of their curves. */
-export function scalarsOf(event: TrainingEvent & { type: 'step' | 'validation' }): [string, number][] {
+export function scalarsOf(event: StepFigures | DevFigures): [string, number][] {
   const under = (group: string, figures: Record<string, number>) =>
     Object.entries(figures).map(([name, value]): [string, number] => [`${group}/${name}`, value]);
   if (event.type === 'step') {

@@ -7,6 +7,7 @@ import { rerankSchema, rowTranslatorSchema } from './rerank.js';
 
 export const MAX_ROWS = 1000;
 const MAX_SEEDS = 100;
+export const METRICS = ['bleu', 'chrf', 'ter', 'ribes'] as const;
 
 const path = z.string().min(1);
 const paths = z.preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(path).min(1));
@@ -52,12 +53,7 @@ export const fileSchema = z.strictObject({
   tests: z
     .record(name, z.looseObject(testFields), 'name each test set, as in "news: { source: a.ja, target: a.en }"')
     .refine((tests) => Object.keys(tests).length > 0, 'name at least one test set'),
-  scoring: z
-    .strictObject({
-      metrics: distinct(z.enum(['bleu', 'chrf', 'ter', 'ribes'])).default(['bleu', 'chrf', 'ter', 'ribes']),
-      ...scoringFields,
-    })
-    .prefault({}),
+  scoring: z.strictObject({ metrics: distinct(z.enum(METRICS)).default([...METRICS]), ...scoringFields }).prefault({}),
   variants: z
     .array(z.looseObject({}), 'write a list, in which each variant starts with "- name:"')
     .min(1)

@@ -19,8 +19,11 @@ interface Scored {
   against?: { name: string; changes: Difference[] };
 }
 
-const byMetric = <Value>({ metrics }: TestSet, value: (metric: Metric, index: number) => Value) =>
+export const byMetric = <Value>({ metrics }: TestSet, value: (metric: Metric, index: number) => Value) =>
   Object.fromEntries(metrics.map((metric, index) => [metric.name, value(metric, index)]));
+
+export const signaturesOf = (test: TestSet) =>
+  byMetric(test, (metric) => signature(metric, { references: test.references.length }));
 
 async function score(row: Row, all: Run[], test: TestSet): Promise<Scored> {
   const runs = all.filter(({ translations }) => translations.has(test)).sort((a, b) => a.seed - b.seed);
@@ -76,13 +79,13 @@ async function rowResults(own: Scored, test: TestSet, out: OutFolder): Promise<R
 }
 
 async function testResults(test: TestSet, plan: Plan, out: OutFolder): Promise<TestResults> {
-  const { name, languages, requests, references } = test;
+  const { name, languages, requests } = test;
   const scored: Scored[] = [];
   for (const [row, runs] of plan.runs) if (row.tests.includes(name)) scored.push(await score(row, runs, test));
   for (const baseline of scored) testAgainst(baseline, scored, test);
   const rows: RowResults[] = [];
   for (const own of scored) rows.push(await rowResults(own, test, out));
-  const signatures = byMetric(test, (metric) => signature(metric, { references: references.length }));
+  const signatures = signaturesOf(test);
   return { name, languages, sentences: requests.length, file: await out.writeTest(test), signatures, rows };
 }
 

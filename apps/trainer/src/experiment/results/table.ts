@@ -40,7 +40,7 @@ function time(seconds?: number): string {
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 export const labelOf = ({ name, oracle }: RowResults) => (oracle ? `${name} (oracle)` : name);
-const signed = (value: number) => `${value > 0 ? '+' : ''}${value.toFixed(2)}`;
+export const signed = (value: number) => `${value > 0 ? '+' : ''}${value.toFixed(2)}`;
 const markOf = (change?: Difference) => (change && change.p < SIGNIFICANT ? MARKS[change.over] : '');
 
 function cellsOf(row: RowResults, metrics: string[], unknownWords?: number): string[] {
