@@ -62,7 +62,7 @@ async function sampleModel(
     ...requests[place],
     words: spansOf(met[index].source, words[index]),
   }));
-  const trees = await parser?.parse(toParse).finally(() => parser.dispose());
+  const trees = parser && (await parser.parse(toParse).finally(() => parser.dispose()));
   return requests.map(({ source, target }, place) => ({
     index: chosen[place],
     source,
