@@ -15,19 +15,26 @@ import { protectionFields, readProtection } from './config/protection.js';
 import { denoiserSchema, multilingualSchema, openDenoiser, openMultilingual } from './sentence-paraphrasers.js';
 
 const wordsSchema = z.strictObject({
-  /** A folder or a hub model. */
-  model: z.string().min(1).default(DEFAULT_MASKED_MODEL),
-  /** A fastText .bin or .vec. */
-  vectors: z.string().min(1).optional(),
-  fillers: z.int().min(1).max(MAX_PARAPHRASES).optional(),
-  int8: z.boolean().optional(),
+  model: z
+    .string()
+    .min(1)
+    .default(DEFAULT_MASKED_MODEL)
+    .describe("A masked language model's folder, or its name on the hub"),
+  vectors: z.string().min(1).optional().describe('A fastText `.bin` or `.vec`'),
+  fillers: z
+    .int()
+    .min(1)
+    .max(MAX_PARAPHRASES)
+    .optional()
+    .describe('How many new words to weigh for each word. Default: 10, or the number of paraphrases if that is more'),
+  int8: z.boolean().optional().describe('Multiply in 8-bit integers, on the CPU. Default: `false`'),
 });
 
 /** Each generator that has a key is used, and they take turns. With none, it is `words` with its defaults. */
 export const paraphraserSchema = z.strictObject({
-  words: wordsSchema.optional(),
-  denoiser: denoiserSchema.optional(),
-  multilingual: multilingualSchema.optional(),
+  words: wordsSchema.optional().describe('Replaces one word at a time'),
+  denoiser: denoiserSchema.optional().describe('Rewords whole sentences'),
+  multilingual: multilingualSchema.optional().describe('Asks a model to translate a language into itself'),
   ...protectionFields,
 });
 

@@ -5,10 +5,20 @@ import { protectionFields, readProtection } from './config/protection.js';
 
 /** `data.rareWords`, and the flags of `honyaku rare-words`. */
 export const rareWordsSchema = z.strictObject({
-  /** PPDB or plain pairs. Without it, a table is made from the parallel corpus. */
-  table: z.string().min(1).optional(),
-  /** How many of the commonest words are not rare. */
-  keep: z.int().min(1).optional(),
+  table: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      'A [file of paraphrases](rare-words.md#table-files). Default: [made from the corpus](rare-words.md#a-table-from-the-corpus)',
+    ),
+  keep: z
+    .int()
+    .min(1)
+    .optional()
+    .describe(
+      "How many of the corpus's commonest words are not rare. Default: a word-level `vocabulary.size`, or else words seen twice, up to 30,000",
+    ),
   ...rewritingSchema.shape,
   ...protectionFields,
 });

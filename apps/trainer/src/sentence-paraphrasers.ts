@@ -5,12 +5,17 @@ import type { Context, OpenParaphraser } from './paraphrasers.js';
 import { Shelf } from './reranking/shelf.js';
 
 /** The folder that `honyaku denoiser` wrote. */
-export const denoiserSchema = z.strictObject({ model: z.string().min(1) });
+export const denoiserSchema = z.strictObject({
+  model: z.string().min(1).describe('The folder that `honyaku denoiser` wrote'),
+});
 
 /** M2M-100, NLLB or mBART for Transformers.js, and the language of the sentences. */
 export const multilingualSchema = z.strictObject({
-  model: z.string().min(1),
-  language: z.string().regex(/^\w+$/, 'give one code, such as ja'),
+  model: z.string().min(1).describe('M2M-100, NLLB or mBART, for Transformers.js'),
+  language: z
+    .string()
+    .regex(/^\w+$/, 'give one code, such as ja')
+    .describe('The language of the sentences, such as `ja`'),
 });
 
 function fromBestOutputs(shelf: Shelf, model: string, { protect }: Context, languages?: string): OpenParaphraser {

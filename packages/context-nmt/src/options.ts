@@ -4,20 +4,29 @@ const MAX_SENTENCES = 16;
 const sentences = z.int().min(0).max(MAX_SENTENCES);
 
 const fields = z.strictObject({
-  architecture: z.enum(['two-encoder', 'concatenation']).default('two-encoder'),
-  /** How many of the sentences before are read, on each side. */
-  targetSentences: sentences.default(1),
-  sourceSentences: sentences.default(0),
-  /** A side's context keeps this many of its last tokens. */
-  maxTokens: z.int().min(1).max(1000).default(128),
-  /** Of the context encoder. */
-  layers: z.int().min(1).max(100).optional(),
-  /** Where the target context comes from in training. */
-  mode: z.enum(['reference', 'machine', 'mix', 'curriculum']).default('reference'),
-  /** How often a mix takes the reference. */
-  referenceShare: z.number().min(0).max(1).optional(),
-  /** The constant of a curriculum that goes by epochs, and not by the run's progress. */
-  k: z.number().min(1).optional(),
+  architecture: z
+    .enum(['two-encoder', 'concatenation'])
+    .default('two-encoder')
+    .describe('Whether the context has an encoder of its own, or goes before the source'),
+  targetSentences: sentences.default(1).describe('How many earlier target sentences are read'),
+  sourceSentences: sentences.default(0).describe('How many earlier source sentences are read'),
+  maxTokens: z.int().min(1).max(1000).default(128).describe("A side's context keeps this many of its last tokens"),
+  layers: z.int().min(1).max(100).optional().describe('The depth of the context encoder. Default: 1'),
+  mode: z
+    .enum(['reference', 'machine', 'mix', 'curriculum'])
+    .default('reference')
+    .describe('Where the [target context in training](context.md#modes) comes from'),
+  referenceShare: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe('How often `mode: mix` takes the reference. Default: 0.5'),
+  k: z
+    .number()
+    .min(1)
+    .optional()
+    .describe("The constant of a `mode: curriculum` that goes by epochs, and not by the run's progress"),
 });
 
 export const contextSchema = fields.superRefine((options, context) => {

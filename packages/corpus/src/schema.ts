@@ -15,20 +15,36 @@ function isEncoding(label: string): boolean {
 }
 
 const locationFields = {
-  source: path.optional(),
-  target: path.optional(),
-  documents: path.optional(),
-  file: path.optional(),
-  format: z.enum(['tsv', 'csv', 'jsonl', 'json', 'xml']).optional(),
-  columns: z.record(z.string(), column).optional(),
-  separator: z.string().min(1).optional(),
-  header: z.boolean().optional(),
-  reference: z.string().min(1).optional(),
-  encoding: z.string().refine(isEncoding, 'unknown encoding; try shift_jis, euc-jp, utf-16le or utf-16be').optional(),
+  source: path.optional().describe('A file with a sentence on each line'),
+  target: path.optional().describe('A file with their translations'),
+  documents: path.optional().describe("A file with each line's document id"),
+  file: path.optional().describe('One file of pairs, in place of those three'),
+  format: z
+    .enum(['tsv', 'csv', 'jsonl', 'json', 'xml'])
+    .optional()
+    .describe('Of `file`. Default: by its ending, and otherwise `tsv`'),
+  columns: z
+    .record(z.string(), column)
+    .optional()
+    .describe('The name, or number from 1, of `source`, `target` and `document`. Any other key names a field'),
+  separator: z.string().min(1).optional().describe("Between a table's columns"),
+  header: z
+    .boolean()
+    .optional()
+    .describe("Whether a table's first row is a header. Needed only for headings that are not recognised"),
+  reference: z.string().min(1).optional().describe("The translator to take from WMT's XML. Default: the first"),
+  encoding: z
+    .string()
+    .refine(isEncoding, 'unknown encoding; try shift_jis, euc-jp, utf-16le or utf-16be')
+    .optional()
+    .describe(
+      'Any that `TextDecoder` knows, such as `shift_jis`, `euc-jp` or `utf-16le`. It is never guessed. Default: UTF-8',
+    ),
   languages: z
     .string()
     .regex(/^\w+-\w+$/, 'write two codes, as in ja-en or ja-en_GB')
-    .optional(),
+    .optional()
+    .describe("As in `ja-en_GB`. Default: the run's, which when fine-tuning default to the model's"),
 };
 
 function checkFiles(given: Partial<Record<keyof typeof locationFields, unknown>>, context: z.RefinementCtx): void {
@@ -46,15 +62,23 @@ const locationSchema = z.strictObject(locationFields).superRefine(checkFiles);
 const range = z.strictObject({ min: z.number().optional(), max: z.number().optional() });
 
 const filterSchema = z.strictObject({
-  standard: z.boolean().optional(),
-  fields: z.record(z.string(), z.union([scalar, z.array(scalar), range], 'give values, or min and max')).optional(),
-  minLength: orOff(z.int().min(1)),
-  maxLength: orOff(z.int().min(1)),
-  maxRatio: orOff(z.number().min(1)),
-  dropIdentical: z.boolean().optional(),
-  minScript: orOff(z.number().min(0).max(1)),
-  exclude: z.array(locationSchema).optional(),
-  dropDuplicates: z.boolean().optional(),
+  standard: z
+    .boolean()
+    .optional()
+    .describe('Apply the [standard limits](data.md#filters). `false` for one of those below switches it off'),
+  fields: z
+    .record(z.string(), z.union([scalar, z.array(scalar), range], 'give values, or min and max'))
+    .optional()
+    .describe('For each field, a value, a list of values or `{ min, max }`'),
+  minLength: orOff(z.int().min(1)).describe('The fewest characters on a side'),
+  maxLength: orOff(z.int().min(1)).describe('The most characters on a side'),
+  maxRatio: orOff(z.number().min(1)).describe('The most that the longer side may be, over the shorter'),
+  dropIdentical: z.boolean().optional().describe('Drop a pair whose sides are the same'),
+  minScript: orOff(z.number().min(0).max(1)).describe(
+    "The least share of a side's letters that is in its language's script",
+  ),
+  exclude: z.array(locationSchema).optional().describe('Drop a pair if either side is in one of these corpora'),
+  dropDuplicates: z.boolean().optional().describe('Drop an exact copy of an earlier pair'),
 });
 
 const isSize = (size: number) => size > 0 && (size < 1 || (size > 1 && Number.isInteger(size)));
@@ -63,16 +87,39 @@ const isSize = (size: number) => size > 0 && (size < 1 || (size > 1 && Number.is
 export const corpusSchema = z
   .strictObject({
     ...locationFields,
-    name: z.string().min(1).optional(),
-    fields: z.record(z.string(), scalar).optional(),
-    /** A value for each facet. Records keep them in `fields.tags`, which a model without tags never reads. */
-    tags: z.record(z.string(), scalar).optional(),
-    /** CoNLL-U files. Records keep their words in `fields.sourceTree` and `fields.targetTree`. */
-    parses: z.strictObject({ source: path.optional(), target: path.optional() }).optional(),
-    filter: filterSchema.optional(),
-    sample: z.number().refine(isSize, 'give a share below 1, or a number of pairs from 2 up').optional(),
-    weight: z.number().positive().max(1000).optional(),
-    seed: z.int().optional(),
+    name: z.string().min(1).optional().describe('Every record gets it as the field `corpus`'),
+    fields: z.record(z.string(), scalar).optional().describe('Constants that every record gets as fields'),
+    tags: z
+      .record(z.string(), scalar)
+      .optional()
+      .describe('A value for each facet, for [tags](tagger.md). Records keep them in `fields.tags`'),
+    parses: z
+      .strictObject({
+        source: path.optional().describe('Records keep its words in `fields.sourceTree`'),
+        target: path.optional().describe('Records keep its words in `fields.targetTree`'),
+      })
+      .optional()
+      .describe('CoNLL-U files, for [syntax](syntax.md#how-parses-are-read)'),
+    filter: filterSchema.optional().describe('Drops pairs with an empty side, and those that break the rules below'),
+    sample: z
+      .number()
+      .refine(isSize, 'give a share below 1, or a number of pairs from 2 up')
+      .optional()
+      .describe(
+        'At most this many pairs, or a share below 1. Documents are taken whole, but for the one that fills the sample. With one seed, a smaller sample lies within a larger',
+      ),
+    weight: z
+      .number()
+      .positive()
+      .max(1000)
+      .optional()
+      .describe(
+        'How often the corpus comes in each epoch. At 2.5, a fixed half of it comes three times. Not for dev sets. Default: 1',
+      ),
+    seed: z
+      .int()
+      .optional()
+      .describe("Chooses the sample, and the part for a fractional weight. Default: 1, whatever the run's seed"),
   })
   .superRefine(checkFiles);
 

@@ -1,14 +1,23 @@
 import { z } from 'zod';
 
 const fields = z.strictObject({
-  /** One stack for each language serves as its encoder and its decoder, and both directions are trained. */
-  dual: z.boolean().default(true),
-  /** What regenerates the input from the decoder's states: the input language's own stack, or a further one. */
-  reconstruction: z.enum(['none', 'separate', 'shared']).optional(),
-  /** Of the reconstruction losses, and of reconstruction in rescoring. */
-  weight: z.number().positive().optional(),
-  /** The share of the run after which reconstruction starts. */
-  from: z.number().min(0).lt(1, 'it is a share of the run, and not a step; give a number from 0 to below 1').optional(),
+  dual: z
+    .boolean()
+    .default(true)
+    .describe('Train both directions, with one stack for each language as its encoder and its decoder'),
+  reconstruction: z
+    .enum(['none', 'separate', 'shared'])
+    .optional()
+    .describe(
+      "`shared` reconstructs with the input language's own stack, and `separate` with a further one for each direction. Default: `shared`, or `separate` without `dual`",
+    ),
+  weight: z.number().positive().optional().describe('Of reconstruction, in the loss and in rescoring. Default: 1'),
+  from: z
+    .number()
+    .min(0)
+    .lt(1, 'it is a share of the run, and not a step; give a number from 0 to below 1')
+    .optional()
+    .describe('The share of the run after which reconstruction starts. Until then it is not computed. Default: 0.6'),
 });
 
 export const dualSchema = fields

@@ -7,12 +7,17 @@ import { z } from 'zod';
 const section = z.record(z.string(), z.unknown()).optional();
 
 const reverseFields = {
-  /** Changes to the reverse model's `model`, `vocabulary` and `training`, which are otherwise the run's own. */
-  reverse: z.strictObject({ model: section, vocabulary: section, training: section }).optional(),
-  /** A reverse model that is trained already, and the tags to ask of it. */
-  model: z.string().min(1).optional(),
-  modelTags: z.record(z.string(), z.coerce.string()).optional(),
-  decoding: section,
+  reverse: z
+    .strictObject({
+      model: section.describe("As the run's `model`"),
+      vocabulary: section.describe("As the run's `vocabulary`"),
+      training: section.describe("As the run's `training`"),
+    })
+    .optional()
+    .describe("Changes to the reverse model's options, which are otherwise the run's"),
+  model: z.string().min(1).optional().describe('A reverse or [dual](dual.md) model that is trained already'),
+  modelTags: z.record(z.string(), z.coerce.string()).optional().describe('The tags to ask of that model'),
+  decoding: section.describe('How to back-translate. `{ beam: 1 }` is quickest'),
 };
 
 export type ReverseSettings = z.output<z.ZodObject<typeof reverseFields>>;
@@ -34,8 +39,13 @@ export const backTranslationSchema = z
   .strictObject({
     ...corpusFields,
     weight: weight.refine((given) => given === undefined, 'use "sample", or give the other corpora a weight'),
-    /** The name of the training corpus whose style and tags the pairs take. */
-    like: z.string().min(1).optional(),
+    like: z
+      .string()
+      .min(1)
+      .optional()
+      .describe(
+        'The name of a training corpus. The sources are written in its style, and the pairs take its `tags`. Default: the style of the first corpus',
+      ),
     parses: corpusFields.parses.refine(
       (given) => !given?.source,
       'the source is yet to be written; give only "target"',

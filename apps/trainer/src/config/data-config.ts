@@ -20,12 +20,21 @@ export const dataSchema = z.preprocess(
   (given) => given ?? {},
   z
     .strictObject({
-      train: oneOrMore(corpusSchema),
-      dev: corpusSchema.optional(),
-      backTranslate: oneOrMore(backTranslationSchema).optional(),
-      denoise: denoiseSchema.optional(),
-      /** Its prelude checks what it holds. */
-      rareWords: z.record(z.string(), z.unknown()).optional(),
+      train: oneOrMore(corpusSchema).describe('One corpus, or a list of them to [mix](data.md#mixing-corpora)'),
+      dev: corpusSchema.optional().describe('The pairs that validation uses. Default: some are held out of `train`'),
+      backTranslate: oneOrMore(backTranslationSchema)
+        .optional()
+        .describe('Text in the target language, or a list of such, for which a reverse model writes sources'),
+      denoise: denoiseSchema
+        .optional()
+        .describe(
+          'Train a [denoiser](paraphrase.md#rewording-whole-sentences), from back-translated targets to the real sources',
+        ),
+      // Its prelude checks what it holds.
+      rareWords: z
+        .record(z.string(), z.unknown())
+        .optional()
+        .describe('Replace rare words in the targets with commoner paraphrases'),
     })
     .refine(({ backTranslate, denoise }) => !(backTranslate && denoise), {
       path: ['backTranslate'],

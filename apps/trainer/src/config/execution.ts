@@ -3,10 +3,13 @@ import { z } from 'zod';
 
 /** Where and how a model runs, for every command that runs one. */
 export const executionFields = {
-  plugins: z.array(z.string().min(1)).default([]),
-  device: z.enum(['auto', 'cpu', ...GPUS]).optional(),
-  threads: z.int().min(1).max(1024).optional(),
-  eager: z.boolean().optional(),
+  plugins: z.array(z.string().min(1)).default([]).describe('[Plug-ins](plugins.md) to load, by package or path'),
+  device: z
+    .enum(['auto', 'cpu', ...GPUS])
+    .optional()
+    .describe('See [devices](devices.md). Default: `auto`'),
+  threads: z.int().min(1).max(1024).optional().describe('On the CPU. Default: one for each core'),
+  eager: z.boolean().optional().describe('Run op by op, very slowly, to debug a plug-in. Default: `false`'),
 };
 
 export type ExecutionSettings = Omit<Execution, 'device'> & { device?: Execution['device'] | 'auto' };

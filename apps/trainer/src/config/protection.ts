@@ -4,10 +4,11 @@ import { z } from 'zod';
 
 /** What no paraphrase may change, for everything that rewords text. */
 export const protectionFields = {
-  /** A file with a name on each line. */
-  names: z.string().min(1).optional(),
-  /** Kinds that are protected unless they are listed here. */
-  unprotect: z.array(z.enum(['numbers', 'urls', 'placeholders'])).default([]),
+  names: z.string().min(1).optional().describe('A file of names to leave alone, one a line'),
+  unprotect: z
+    .array(z.enum(['numbers', 'urls', 'placeholders']))
+    .default([])
+    .describe('Kinds of text that are otherwise neither changed nor brought in'),
 };
 
 export async function readProtection({ names, unprotect }: z.output<z.ZodObject<typeof protectionFields>>) {

@@ -12,7 +12,11 @@ import { applyFlags, flagFor, withKey, type Tree } from './from-flags.js';
 import { applySettings, readYamlFile } from './yaml-file.js';
 
 /** The one schema of `honyaku train`, for its flags and its YAML file. */
-const configSchema = z.strictObject({ data: dataSchema, ...trainingSchema.shape, ...executionFields });
+export const configSchema = z.strictObject({
+  data: dataSchema.describe('What to train and validate on'),
+  ...trainingSchema.shape,
+  ...executionFields,
+});
 
 /** Makes the paths in a YAML file start from its folder, so that it means the same from anywhere. */
 function rebase(tree: Tree, folder: string): Tree {

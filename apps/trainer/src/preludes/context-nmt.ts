@@ -15,12 +15,20 @@ const NAME = 'context-nmt';
 /** Above this share of identical contexts, the first pass has learned the corpus by heart. */
 const MEMORISED = 0.5;
 
-const firstPassSchema = z
+export const firstPassSchema = z
   .strictObject({
-    model: z.string().min(1).optional(),
-    folds: z.int().min(1).max(20).optional(),
-    training: trainingSchema.shape.training.unwrap().optional(),
-    decoding: searchSchema.optional(),
+    model: z.string().min(1).optional().describe('A model folder to use, in place of training one'),
+    folds: z
+      .int()
+      .min(1)
+      .max(20)
+      .optional()
+      .describe('Train this many models. Each translates the sentences that it was not trained on. Default: 1'),
+    training: trainingSchema.shape.training
+      .unwrap()
+      .optional()
+      .describe("Options that replace the run's, such as `{ maxSteps: 5000 }`"),
+    decoding: searchSchema.optional().describe('How to translate. `{ beam: 1 }` is quickest'),
   })
   .refine(({ model, folds, training }) => !(model && (folds ?? training)), {
     path: ['model'],

@@ -13,13 +13,16 @@ import { flatMapped, type Many } from './records.js';
 import type { Workshop } from './workshop.js';
 
 /** The plug-in's options, and those of the work around its training, which the model does not keep. */
-const schema = taggerSchema.extend({
-  noise: z.strictObject({ share: z.number().gt(0).lt(1).default(0.25) }).optional(),
-  chooseDefaults: z.boolean().default(false),
+export const taggingSchema = taggerSchema.extend({
+  noise: z
+    .strictObject({ share: z.number().gt(0).lt(1).default(0.25).describe('Of the pairs that count as noisy') })
+    .optional()
+    .describe('Adds the [facet `noise`](tagger.md#the-noise-facet)'),
+  chooseDefaults: z.boolean().default(false).describe('Choose the other defaults by dev BLEU'),
 });
 
 const settingsOf = ({ options }: Task) =>
-  parseOptions(schema, options.techniques?.tagger ?? {}, (key) => `techniques.tagger${key && `.${key}`}`);
+  parseOptions(taggingSchema, options.techniques?.tagger ?? {}, (key) => `techniques.tagger${key && `.${key}`}`);
 
 async function withNoise(records: Many<ParallelRecord>, share: number, workshop: Workshop) {
   const pairs = flatMapped(records, ({ source, target, repeated }) => ({ source, target, repeated }));

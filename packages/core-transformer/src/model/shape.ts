@@ -3,17 +3,21 @@ import { z } from 'zod';
 const count = z.int().min(1);
 
 export const shapeFields = {
-  width: count.max(8192).multipleOf(2),
-  heads: count,
-  feedForward: count.max(65536),
-  encoderLayers: count.max(100),
-  decoderLayers: count.max(100),
-  /** Whether a block normalises its input, or its sum with the residual. */
-  norm: z.enum(['pre', 'post']),
-  activation: z.enum(['relu', 'swish']),
-  outputBias: z.boolean(),
-  /** Whether the position encoding's sines and cosines alternate, or each fill half of the width as Marian's do. */
-  positions: z.enum(['interleaved', 'halves']),
+  width: count.max(8192).multipleOf(2).describe("Of the embeddings and each layer. Default: the preset's"),
+  heads: count.describe("Of attention. They must divide the width. Default: the preset's"),
+  feedForward: count.max(65536).describe("The width inside a feed-forward block. Default: the preset's"),
+  encoderLayers: count.max(100).describe("The depth of the encoder. Default: the preset's"),
+  decoderLayers: count.max(100).describe("The depth of the decoder. Default: the preset's"),
+  norm: z
+    .enum(['pre', 'post'])
+    .describe('Whether a block normalises its input, or its sum with the residual. Default: `pre`'),
+  activation: z.enum(['relu', 'swish']).describe('Of the feed-forward blocks. Default: `relu`'),
+  outputBias: z.boolean().describe('Whether the output layer has a bias. Default: `false`'),
+  positions: z
+    .enum(['interleaved', 'halves'])
+    .describe(
+      "Whether the position encoding's sines and cosines alternate, or each fill half of the width as Marian's do. Default: `interleaved`",
+    ),
 };
 
 export const shapeSchema = z

@@ -11,29 +11,39 @@ const length = z
 
 export const searchSchema = z
   .strictObject({
-    beam: rows.optional(),
-    /** How many translations to return for each request. The beam widens to hold them, unless it is given. */
-    nbest: rows.default(1),
-    /** The power of the length that divides a translation's log-probability. */
-    lengthPenalty: z.number().min(0).max(5).default(1),
-    /** The fewest tokens in the translation of one sentence. */
-    minLength: length.default(1),
-    /** The most. The default follows from each sentence's length. */
-    maxLength: length.optional(),
-    /** Multiply by the weights in 8-bit integers, on the CPU. It changes some translations. */
-    int8: z.boolean().default(false),
-    /** A folder with a shortlist, which gives each sentence a part of the vocabulary. It changes some translations. */
-    shortlist: z.string().min(1).optional(),
-    /** Draw translations at random in place of beam search. */
+    beam: rows.optional().describe('The width of the beam. Default: 5, or `nbest` if that is more'),
+    nbest: rows.default(1).describe('How many translations to return for each request'),
+    lengthPenalty: z
+      .number()
+      .min(0)
+      .max(5)
+      .default(1)
+      .describe("The power of the length that divides a translation's log-probability"),
+    minLength: length.default(1).describe('The fewest tokens in the translation of one sentence'),
+    maxLength: length
+      .optional()
+      .describe("The most tokens in the translation of one sentence. Default: by each sentence's length"),
+    int8: z
+      .boolean()
+      .default(false)
+      .describe('Multiply by the weights in 8-bit integers, on the CPU. It changes some translations'),
+    shortlist: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('A folder with a [shortlist](translating.md#going-faster). It changes some translations'),
     sampling: z
       .strictObject({
-        temperature: z.number().positive().default(1),
-        topK: z.int().min(1).max(1000).optional(),
-        seed: z.int().default(1),
+        temperature: z.number().positive().default(1).describe('Divides the logits'),
+        topK: z.int().min(1).max(1000).optional().describe('Draw among this many likeliest tokens. Default: all'),
+        seed: z.int().default(1).describe('The same seed and sentence give the same sample'),
       })
-      .optional(),
-    /** Rank the finished translations again, by a model that can. The weight is by default the model's own. */
-    rescoring: z.strictObject({ weight: z.number().positive().optional() }).optional(),
+      .optional()
+      .describe('Draw translations at random in place of beam search'),
+    rescoring: z
+      .strictObject({ weight: z.number().positive().optional().describe("Of that score. Default: the model's own") })
+      .optional()
+      .describe('Rank the finished translations again, by [reconstruction](dual.md#rescoring)'),
   })
   .refine(({ rescoring, sampling, beam, nbest }) => !rescoring || (sampling ? nbest : beam) !== 1, {
     path: ['rescoring'],

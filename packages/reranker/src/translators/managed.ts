@@ -18,18 +18,13 @@ export const callSchema = z
   .strictObject({
     /** A folder in which translations are kept as they come. Without it they are kept in memory. */
     cache: z.string().min(1),
-    batchLines: z.int().min(1),
-    /** A longer line goes alone. */
-    batchCharacters: z.int().min(1),
-    /** How many batches may be under way at once. */
-    concurrency: z.int().min(1).max(64),
-    retries: z.int().min(0).max(20),
-    /** The first wait before a retry. */
-    backoffSeconds: z.number().min(0).max(120),
-    /** For one attempt at one batch. */
-    timeoutSeconds: z.number().positive().max(86_400),
-    /** The most that this translator may be sent, retries included. */
-    maxCharacters: z.int().min(0),
+    batchLines: z.int().min(1).describe('The most lines in one call'),
+    batchCharacters: z.int().min(1).describe('The most characters in one call. A longer line goes alone'),
+    concurrency: z.int().min(1).max(64).describe('How many calls may be under way at once'),
+    retries: z.int().min(0).max(20).describe('Further attempts at a call that failed'),
+    backoffSeconds: z.number().min(0).max(120).describe('The first wait before a retry'),
+    timeoutSeconds: z.number().positive().max(86_400).describe('For one attempt at one call'),
+    maxCharacters: z.int().min(0).describe('The most that this translator may be sent, retries included'),
   })
   .partial();
 

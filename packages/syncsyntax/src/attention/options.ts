@@ -4,11 +4,11 @@ const weight = z.number().min(0);
 const layer = z.int().min(1);
 
 const heads = {
-  /** The layer whose first head parses, counting from 1. By default, the one just past the middle of each stack. */
-  layer: layer.optional(),
-  /** Of each language's dependency loss. */
-  sourceWeight: weight.default(0.5),
-  targetWeight: weight.default(0.5),
+  layer: layer
+    .optional()
+    .describe('The layer whose first head parses, counting from 1. Default: just past the middle: 2 of 3, 4 of 6'),
+  sourceWeight: weight.default(0.5).describe("Of the source's dependency loss"),
+  targetWeight: weight.default(0.5).describe("Of the target's dependency loss"),
 };
 
 export const dependencySchema = z
@@ -21,11 +21,18 @@ export const dependencySchema = z
 export const synchronousSchema = z.strictObject({
   method: z.literal('synchronous').default('synchronous'),
   ...heads,
-  synchronyWeight: z.number().positive('give a number above 0, or use "method: dependency"').default(0.5),
-  /** The decoder layer whose cross-attention carries the source's arcs over. By default, the last but one. */
-  crossLayer: layer.optional(),
-  /** How the carried arcs of each target token are made to sum to 1. */
-  normalise: z.enum(['softmax', 'sum', 'none']).default('softmax'),
+  synchronyWeight: z
+    .number()
+    .positive('give a number above 0, or use "method: dependency"')
+    .default(0.5)
+    .describe('Of the synchronous loss'),
+  crossLayer: layer
+    .optional()
+    .describe("The decoder layer whose cross-attention carries the source's arcs over. Default: the last but one"),
+  normalise: z
+    .enum(['softmax', 'sum', 'none'])
+    .default('softmax')
+    .describe('What is done to each row of the carried arcs'),
 });
 
 export type SynchronousSettings = z.output<typeof synchronousSchema>;

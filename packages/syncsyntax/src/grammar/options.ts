@@ -5,16 +5,23 @@ const weight = z.number().min(0).max(1000);
 export const distanceSchema = z
   .strictObject({
     method: z.literal('distance'),
-    /** How a source token's embedding is joined with that of its distance. */
-    embedding: z.enum(['affine', 'sum', 'none']).default('affine'),
-    /** Whether the distance also gets a sinusoidal encoding, beside that of the position. */
-    positions: z.boolean().default(true),
-    /** Where the encoder's distances come from in training. Translation always has the parser's. */
-    sourceTrees: z.enum(['parser', 'alignments']).default('parser'),
-    /** Of the three losses on the target's distances. */
-    classWeight: weight.default(0.1),
-    squaredWeight: weight.default(0.01),
-    rankWeight: weight.default(0.1),
+    embedding: z
+      .enum(['affine', 'sum', 'none'])
+      .default('affine')
+      .describe("How a source token's embedding is joined with its distance's"),
+    positions: z
+      .boolean()
+      .default(true)
+      .describe('Adds a sinusoidal encoding of the distance, with base 40, to that of the position'),
+    sourceTrees: z
+      .enum(['parser', 'alignments'])
+      .default('parser')
+      .describe(
+        "[Which trees the encoder reads](syntax-grammar.md#which-trees-the-encoder-reads) in training. Translation always has the parser's",
+      ),
+    classWeight: weight.default(0.1).describe("Of the cross-entropy over a target token's 32 possible distances"),
+    squaredWeight: weight.default(0.01).describe("Of the squared error of that distribution's mean"),
+    rankWeight: weight.default(0.1).describe("Of a hinge on each pair of a sentence's tokens whose distances differ"),
   })
   .superRefine((options, context) => {
     if (readsDistances(options)) return;

@@ -13,17 +13,27 @@ const methods = [...(Object.keys(METHODS) as Method[]), 'oracle'] as const;
 
 export const rerankSchema = z
   .strictObject({
-    paraphrasers: z.array(paraphraserSchema).default([]),
-    /** From each of them. */
-    paraphrases: z.int().min(1).max(MAX_PARAPHRASES).optional(),
+    paraphrasers: z
+      .array(paraphraserSchema)
+      .default([])
+      .describe("What rewords the source. `decoding.nbest` adds a beam's or samples' candidates"),
+    paraphrases: z
+      .int()
+      .min(1)
+      .max(MAX_PARAPHRASES)
+      .optional()
+      .describe('From each generator. At least 20 are made, so that rows share them and their scores. Default: 10'),
     by: z
       .union(
         [z.enum(methods), weightingSchema.shape.weights],
         `give ${methods.join(', ')}, or a weight for each feature`,
       )
-      .default('mean'),
-    /** On each test set's `dev`. Tuning the weights tunes the margin too. */
-    tune: z.enum(['weights', 'margin']).optional(),
+      .default('mean')
+      .describe('A [method](reranking.md#methods), `oracle`, or a weight for each feature'),
+    tune: z
+      .enum(['weights', 'margin'])
+      .optional()
+      .describe("On each test set's `dev`. Tuning the weights tunes the margin too"),
     ...scorerFields,
     ...choosingFields,
   })
