@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { hasBrowser, launchBrowser } from '../../../tools/test-support.js';
 import { markDifferences } from '../src/report/differences.js';
+import { choicesSection } from '../src/report/sections/choices.js';
 import { bandsOf } from '../src/report/sections/lengths.js';
 import { expectOneLine, expectSuccess, honyaku, inFolder, records, write } from './support.js';
 
@@ -195,6 +196,21 @@ test.each([
   [['trial', '--out', 'train.ja'], /train.ja exists and is not a report/],
   [['trial', '--source', 'train.ja', '--target', 'train.en'], /--source is for the folder of one run/],
 ])('%j is refused', (args, message) => expectOneLine(report(...args), message));
+
+test('choices keep to their room, and those that changed the translation have it first', async () => {
+  const candidates = Array.from({ length: 40 }, (_, i) => ({ text: `candidate ${i}`, total: -i }));
+  const choices = Array.from({ length: 200 }, (_, i) => ({
+    source: '源',
+    chosen: i < 198 ? 0 : 39,
+    reason: 'oracle',
+    candidates,
+  }));
+  const systems = [{ row: { name: 'row' }, explanations: inFolder(write('choices.jsonl', jsonLines(choices))) }];
+  const markup = (await choicesSection({ systems, references: [[]] }, 30_000, [])).join('');
+  expect(Buffer.byteLength(markup)).toBeLessThan(32_000);
+  expect(markup.match(/(?<=class="line">)\d+/g).slice(0, 3)).toEqual(['199', '200', '1']);
+  expect(markup).toMatch(/>39<[^]*lower totals: 24[^]*The first \d+ are shown/);
+});
 
 test('marking differences loses no character', async () => {
   const text = fc.array(fc.constantFrom('京都', 'へ', ' ', 'the', '。', '👩‍👧', '\t')).map((pieces) => pieces.join(''));
