@@ -1,70 +1,71 @@
-// Packs each public package, installs it alone outside the checkout, imports it and runs its commands.
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// npm run check-packages [-- NAME...]
+// Publishes to a local registry, and then uses each package as its README says, outside the checkout. The names choose
+// among the packages, such as bleu, and tarballs, rerank and git.
+import { ok } from 'node:assert';
+import { mkdtempDisposableSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { checkRerankExample } from './check-rerank-example.js';
-import { repository } from './test-support.js';
+import { basename, join } from 'node:path';
+import { checkGitDependencies } from './release/git-dependencies.js';
+import { inspectTarball } from './release/inspect-tarball.js';
+import { install, installFromGit } from './release/install.js';
+import { startRegistry } from './release/local-registry.js';
+import { runReadmeExample } from './release/readme-example.js';
+import { checkRerankExample } from './release/rerank-example.js';
+import { run } from './release/run.js';
+import { publishedPackages, type Workspace } from './release/workspaces.js';
 
-interface Workspace {
-  name: string;
-  version: string;
-  path: string;
-  private?: boolean;
-}
+const packages = publishedPackages();
+const trainer = packages.find(({ name }) => name === '@honyaku/trainer')!;
+using scratch = mkdtempDisposableSync(join(tmpdir(), 'honyaku-packages-'));
+await using registry = await startRegistry(join(scratch.path, 'registry'));
+const installed = (...names: string[]) => install(scratch.path, registry.url, names);
 
-// npm hands its own settings to scripts, and they would point each install back at the checkout.
-const inherited = Object.entries(process.env).filter(
-  ([name]) => !/^npm_config_(local_prefix|allow_scripts)/.test(name),
-);
-const env = Object.fromEntries(inherited);
-const run = (cwd: string, command: string, ...args: string[]) =>
-  execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
-
-const workspaces = JSON.parse(run(repository, 'npm', 'query', '.workspace')) as Workspace[];
-const published = workspaces.filter((workspace) => !workspace.private);
-const scratch = mkdtempSync(join(tmpdir(), 'honyaku-packages-'));
-const tarballOf = ({ name, version }: Workspace) =>
-  `file:${join(scratch, `${name.slice(1).replace('/', '-')}-${version}.tgz`)}`;
-
-/** Hundreds of megabytes, which are linked from the checkout and not unpacked again for each package. */
-const linked = Object.fromEntries(
-  ['onnxruntime-node', '@tensorflow/tfjs-core', '@tensorflow/tfjs-backend-cpu'].map((name) => [
-    name,
-    `file:${join(repository, 'node_modules', name)}`,
-  ]),
-);
-
-/** Installs just these packages, and gives the folder. */
-function install(chosen: Workspace[]): string {
-  const app = mkdtempSync(join(scratch, 'app-'));
-  const tarballs = (some: Workspace[]) => Object.fromEntries(some.map((one) => [one.name, tarballOf(one)]));
-  // An override installs nothing by itself, so a dependency that the package fails to declare stays missing.
-  const manifest = { dependencies: tarballs(chosen), overrides: { ...tarballs(published), ...linked } };
-  writeFileSync(join(app, 'package.json'), JSON.stringify(manifest));
-  run(app, 'npm', 'install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund');
-  return app;
-}
-
-function check(workspace: Workspace): void {
-  const { name, path } = workspace;
-  const { exports, bin = {} } = JSON.parse(readFileSync(join(path, 'package.json'), 'utf8')) as Record<string, object>;
-  const app = install([workspace]);
-  for (const entry of Object.keys(exports)) {
-    run(app, 'node', '--input-type=module', '--eval', `await import(${JSON.stringify(name + entry.slice(1))})`);
+async function checkAlone(workspace: Workspace): Promise<void> {
+  const { name, exports, bin = {} } = workspace;
+  await inspectTarball(workspace, registry.tarballOf(workspace));
+  const app = await installed(name);
+  for (const entry of Object.keys(exports).map((path) => JSON.stringify(name + path.slice(1)))) {
+    const sameBothWays = `const required = { ...require(${entry}) }; delete required.__esModule;
+      import(${entry}).then((imported) => assert.deepStrictEqual(required, { ...imported }));`;
+    await run(app, ['node', '--input-type=commonjs', '--eval', sameBothWays]);
   }
-  for (const command of Object.keys(bin))
-    run(app, join(app, 'node_modules/.bin', command), command === 'honyaku' ? 'doctor' : '--help');
-  rmSync(app, { recursive: true });
-  console.log(`${name} installs and runs alone.`);
+  for (const command of Object.keys(bin)) await run(app, [join(app, 'node_modules/.bin', command), '--help']);
+  await runReadmeExample(workspace, app);
 }
 
-try {
-  const chosen = published.flatMap(({ name }) => ['--workspace', name]);
-  run(repository, 'npm', 'pack', '--pack-destination', scratch, ...chosen);
-  published.forEach(check);
-  await checkRerankExample(install(published.filter(({ name }) => /\/(paraphrase|reranker)$/.test(name))));
-  console.log('paraphrase and reranker improve a local service by themselves.');
-} finally {
-  rmSync(scratch, { recursive: true });
+const fromRegistry: Record<string, () => Promise<void>> = {
+  ...Object.fromEntries(packages.map((workspace) => [basename(workspace.name), () => checkAlone(workspace)])),
+  tarballs: async () => runReadmeExample(trainer, await installed(...packages.map(registry.tarballOf))),
+  rerank: async () => checkRerankExample(await installed('@honyaku/paraphrase', '@honyaku/reranker')),
+};
+
+async function checkGit(): Promise<void> {
+  checkGitDependencies();
+  await runReadmeExample(trainer, await installFromGit(scratch.path));
 }
+
+const known = [...Object.keys(fromRegistry), 'git'];
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : known;
+for (const name of chosen) ok(known.includes(name), `There is no check ${name}; choose among ${known.join(', ')}.`);
+
+async function report(name: string, check: () => Promise<void>): Promise<void> {
+  try {
+    await check();
+    console.log(`${name}: passed`);
+  } catch (error) {
+    console.error(`${name}: failed\n${(error as Error).message}`);
+    process.exitCode = 1;
+  }
+}
+
+// The install from git takes longest and needs no registry, so it runs beside the rest.
+const git = chosen.includes('git') && report('git', checkGit);
+const waiting = chosen.filter((name) => name !== 'git');
+const takeTurns = async () => {
+  for (let name; (name = waiting.shift());) await report(name, fromRegistry[name]);
+};
+if (waiting.length > 0) {
+  await registry.publish();
+  await Promise.all([takeTurns(), takeTurns()]);
+}
+await git;

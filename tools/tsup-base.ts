@@ -1,11 +1,16 @@
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Options } from 'tsup';
 import { entriesOf, manifestIn, repository } from './release/workspaces.js';
 
 /** Node can require an ES module, so a program that mixes the two systems still has one copy of each class. */
-const writeCommonJsEntry = (name: string) =>
-  writeFile(`dist/${name}.cjs`, `module.exports = require('./${name}.js');\n`);
+async function writeCommonJsEntry(name: string): Promise<void> {
+  const required = `require('./${name}.js')`;
+  const hasDefault = /^ {2}\w+ as default,?$/m.test(await readFile(`dist/${name}.js`, 'utf8'));
+  // Tools that read the file without running it must see a default export spelt out.
+  const spelt = `Object.assign(exports, ${required});\nexports.__esModule = true;\nexports.default = ${required}.default;`;
+  await writeFile(`dist/${name}.cjs`, `${hasDefault ? spelt : `module.exports = ${required};`}\n`);
+}
 
 /**
  * The build that every package shares, run in the package's folder. Its dependencies stay imports; `@honyaku/common` is

@@ -7,7 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { repository } from './test-support.js';
+import { repository } from './workspaces.js';
 
 const SOURCE = '猫に目がない。';
 /** By the language that a line comes back from, or else by the line. The service takes the idiom literally. */
