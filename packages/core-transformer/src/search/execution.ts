@@ -30,16 +30,19 @@ export function checkSearchExecution(execution: SearchExecution, { int8 }: Searc
   }
 }
 
-function usualWorkers(execution: Execution, parameters: number): number {
+function usualWorkers(execution: Execution, parameters: number, always: boolean): number {
   if (isEager(execution) || !onCpu(execution)) return 0;
   const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
   const count = Math.min(threadsOf(execution), Math.floor(memory / 2 / workerBytes(parameters)));
-  return count > 1 ? count : 0;
+  return count > 1 ? count : Number(always);
 }
 
-/** How to run a model of this size on the calling thread, how many workers to allow, and how to run it in each. */
-export function shareThreads(execution: SearchExecution, parameters: number) {
-  const workers = execution.workers ?? usualWorkers(execution, parameters);
+/**
+ * How to run a model of this size on the calling thread, how many workers to allow, and how to run it in each.
+ * `always` allows a worker even where it is no faster.
+ */
+export function shareThreads(execution: SearchExecution, parameters: number, always = false) {
+  const workers = execution.workers ?? usualWorkers(execution, parameters, always);
   const amongst = (searchers: number) =>
     Math.max(1, Math.floor(Math.min(threadsOf(execution) / searchers, 1 + parameters / PARAMETERS_PER_THREAD)));
   return {

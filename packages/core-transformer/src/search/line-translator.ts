@@ -11,7 +11,7 @@ import { splitLine } from './long-lines.js';
 import type { SearchSettings } from './options.js';
 import type { FinishedPath } from './path.js';
 import type { Rescorer } from './rescorer.js';
-import type { Scheduler } from './scheduler.js';
+import type { PartSearcher } from './scheduler.js';
 
 /** Translates lines in one direction, each on its own. */
 export class LineTranslator {
@@ -21,14 +21,14 @@ export class LineTranslator {
     private readonly model: Model,
     private readonly direction: Direction,
     private readonly settings: SearchSettings,
-    private readonly scheduler: Scheduler,
+    private readonly scheduler: PartSearcher,
     private readonly rescorer?: Rescorer,
   ) {
     this.output = otherSide(direction.input);
   }
 
   /** `carried` holds each plug-in's state in the line's document: before the line in a request, after it in a result. */
-  async translate(requests: { sentence: Sentence; carried?: Carried }[]) {
+  async translate(requests: { sentence: Sentence; carried?: Carried }[], signal?: AbortSignal) {
     const { network, lengths } = this.model;
     const { input } = this.direction;
     const output = network.tokenizers[this.output];
@@ -50,7 +50,7 @@ export class LineTranslator {
         const example = makeExample(network, { [input]: ids }, { sentence: sentences[i], input }, line.carried);
         return { text, ids, example, maxLength: this.maxLengthFor(ids.length) };
       });
-      const found = await this.scheduler.search(parts);
+      const found = await this.scheduler.search(parts, signal);
       await this.rescorer?.rescore(found);
       round.forEach(({ line }, i) => {
         const paths = found.get(parts[i])!;

@@ -26,41 +26,63 @@ const LEAST_WORKER_ROWS = 8;
 /** Workers start once about a second's work has been asked for: this many tokens times rows times parameters. */
 const WORK_FOR_WORKERS = 3e10;
 
+export type Found = Map<Part, FinishedPath[]>;
+
+/** Searches any number of parts. Where they have to wait, `signal` may withdraw them. */
+export interface PartSearcher {
+  search(parts: Part[], signal?: AbortSignal): Promise<Found>;
+  dispose(): Promise<void>;
+}
+
 /**
  * Cuts parts into batches, and decides where each is searched. A thread with a batch to itself does more than its share
  * of one batch split among threads, so large jobs go to workers. Where a batch runs changes no bit of its results.
  */
-export class Scheduler {
+export class Scheduler implements PartSearcher {
   private readonly graphs: DecoderGraphs[];
   private readonly recorded = new Map<string, { onnx: Uint8Array; sent: number }>();
   private readonly parameters: number;
   private readonly local: Pool;
   private readonly workers: Pool;
+  private readonly limit: { rows: number; tokens: number };
   private work = 0;
 
   constructor(
     models: readonly Model[],
     private readonly setup: SearchSetup,
-    private readonly execution: SearchExecution,
+    execution: SearchExecution,
+    /** Keeps even small jobs off the calling thread, where the device allows. */
+    private readonly alwaysWorkers = Boolean(execution.workers),
   ) {
+    this.limit = BATCH[!onCpu(execution) ? 'gpu' : setup.plans[0].network.shape.width < 512 ? 'narrow' : 'wide'];
     this.graphs = models.map((model, member) =>
       decoderGraphs(model, setup.plans[member], setup.settings.int8 ? int8Products(model) : undefined),
     );
     this.parameters = total(models.map(({ network }) => countParameters(network.parameters)));
-    const { local, workers, inWorker } = shareThreads(execution, this.parameters);
+    const { local, workers, inWorker } = shareThreads(execution, this.parameters, alwaysWorkers);
     const open = ({ member, graph }: GraphName) => createProgram(this.graphs[member][graph], local, isCached);
     this.local = new Pool(1, () => new BatchSearcher(setup, open));
     this.workers = new Pool(workers, () => new SearchWorker(setup, inWorker, this.record.bind(this)));
   }
 
-  async search(parts: Part[]): Promise<Map<Part, FinishedPath[]>> {
+  /** How many batches can be searched at once, and the most parts in one. */
+  get capacity() {
+    return { batches: this.workers.size || 1, parts: Math.ceil(this.limit.rows / this.setup.settings.rows) };
+  }
+
+  search(parts: Part[]): Promise<Found> {
+    return this.searchAmong(parts, Infinity);
+  }
+
+  /** Shares the parts among no more searchers than this, unless the limits on a batch call for more. */
+  async searchAmong(parts: Part[], searchers: number): Promise<Found> {
     const { rows } = this.setup.settings;
     this.work += total(parts.map(({ ids }) => ids.length)) * rows * this.parameters;
     const isLarge = this.work >= WORK_FOR_WORKERS && parts.length > 1 && parts.length * rows >= 2 * LEAST_WORKER_ROWS;
-    const pool = this.workers.size > 0 && (isLarge || this.execution.workers) ? this.workers : this.local;
-    const found = new Map<Part, FinishedPath[]>();
+    const pool = this.workers.size > 0 && (isLarge || this.alwaysWorkers) ? this.workers : this.local;
+    const found: Found = new Map();
     await Promise.all(
-      this.cut(parts, pool.size).map(async (batch) => {
+      this.cut(parts, Math.min(searchers, pool.size)).map(async (batch) => {
         (await pool.search(batch)).forEach((paths, index) => found.set(batch[index], paths));
       }),
     );
@@ -74,8 +96,8 @@ export class Scheduler {
   /** Into batches within the limits, whose number is as far as it can be a multiple of the searchers'. */
   private cut(parts: Part[], searchers: number): Part[][] {
     const { plans, settings } = this.setup;
-    const { network, encoders, padding } = plans[0];
-    const limit = BATCH[!onCpu(this.execution) ? 'gpu' : network.shape.width < 512 ? 'narrow' : 'wide'];
+    const { encoders, padding } = plans[0];
+    const { limit } = this;
     const even = (all: number, most: number) => all / searchers / Math.ceil(all / searchers / most);
     const tokens = total(parts.map(({ ids }) => ids.length + padding.multiple));
     const sentences = Math.max(even(parts.length, limit.rows / settings.rows), LEAST_WORKER_ROWS / settings.rows);

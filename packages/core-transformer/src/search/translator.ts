@@ -4,6 +4,7 @@ import { anyCarries, type Carried } from '../data/documents.js';
 import type { Direction } from '../model/architecture.js';
 import type { Model } from '../model/network.js';
 import { parseOptions } from '../parse-options.js';
+import type { SearchSetup } from './batch-searcher.js';
 import { checkEnsemble } from './ensemble.js';
 import { checkSearchExecution, type SearchExecution } from './execution.js';
 import { directionFor } from './inference.js';
@@ -11,10 +12,10 @@ import { LineTranslator } from './line-translator.js';
 import { searchSchema, type SearchOptions, type SearchSettings } from './options.js';
 import { readAhead } from './read-ahead.js';
 import { checkRescoring, Rescorer } from './rescorer.js';
-import { Scheduler } from './scheduler.js';
+import { Scheduler, type PartSearcher } from './scheduler.js';
 import { setUpSearch } from './setup.js';
 
-type Requests = readonly (string | TranslationRequest)[];
+export type Requests = readonly (string | TranslationRequest)[];
 
 /** For each document, each plug-in's state after its latest sentence. */
 type Documents = Map<string | undefined, Carried | undefined>;
@@ -62,7 +63,15 @@ export class ModelTranslator implements Translator {
     for (const translator of translators) if (translator.status === 'fulfilled') await translator.value.dispose();
   }
 
-  private async translateGroup(requests: Requests, documents: Documents): Promise<Translation[]> {
+  protected searcherFor(models: readonly Model[], setup: SearchSetup, execution: SearchExecution): PartSearcher {
+    return new Scheduler(models, setup, execution);
+  }
+
+  protected async translateGroup(
+    requests: Requests,
+    documents: Documents,
+    signal?: AbortSignal,
+  ): Promise<Translation[]> {
     const { network } = this.models[0];
     // Round n holds the n-th sentence of every document, so documents keep their order and still share batches.
     const sentencesSeen = new Map<string | undefined, number>();
@@ -79,7 +88,7 @@ export class ModelTranslator implements Translator {
     for (const round of Map.groupBy(jobs, (job) => job.round).values()) {
       for (const [direction, alike] of Map.groupBy(round, (job) => job.direction)) {
         const lines = alike.map(({ sentence, document }) => ({ sentence, carried: documents.get(document) }));
-        const results = await (await this.translatorFor(direction)).translate(lines);
+        const results = await (await this.translatorFor(direction)).translate(lines, signal);
         alike.forEach(({ index, document }, i) => {
           translations[index] = results[i].translation;
           if (document === undefined) return;
@@ -102,7 +111,7 @@ export class ModelTranslator implements Translator {
       this.byDirection.get(direction) ??
       setUpSearch(models, direction, settings, execution).then((setup) => {
         const rescorer = settings.rescoring && new Rescorer(models, direction, settings, execution);
-        return new LineTranslator(models[0], direction, settings, new Scheduler(models, setup, execution), rescorer);
+        return new LineTranslator(models[0], direction, settings, this.searcherFor(models, setup, execution), rescorer);
       });
     this.byDirection.set(direction, translator);
     return translator;
