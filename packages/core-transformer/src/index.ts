@@ -8,6 +8,7 @@ export type { Model, Network, TechniqueUse } from './model/network.js';
 export { MAX_POSITIONS, presets, type Preset, type Shape } from './model/shape.js';
 export { parseOptions } from './parse-options.js';
 export * from './search/index.js';
+export { ProtectingTranslator, proseOf, type TextFormat } from './markup/protecting-translator.js';
 export * from './exchange/index.js';
 export { loadModel, saveModel } from './storage/model-folder.js';
 export { parseVersionedJson } from './storage/versioned-json.js';
@@ -26,7 +27,7 @@ export { joinMpi } from './cluster/mpi.js';
 
 // Writing plug-ins.
 export { batchInputs } from './data/batch.js';
-export { withDistinctDocuments } from './data/documents.js';
+export { anyCarries, withDistinctDocuments } from './data/documents.js';
 export { makeExample, type Example, type Feature } from './data/example.js';
 export type { Layout } from './data/layout.js';
 export type { Architecture, Direction, Pass, Side, Stack } from './model/architecture.js';

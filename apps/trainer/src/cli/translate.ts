@@ -8,8 +8,9 @@ export const translateFlags: Flag[] = [
   text(
     '--input-format <format>',
     'input.format',
-    "text, or jsonl with each line's tags, document or context (default: by the file's ending)",
+    "text; jsonl with each line's tags, document or context; or html (default: by the file's ending)",
   ),
+  text('--unprotected', 'input.unprotected', 'give addresses, placeholders and tags to the model like any other text'),
   {
     flag: '--tag <facet=value>',
     key: 'input.tags',

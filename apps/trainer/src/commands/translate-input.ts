@@ -60,6 +60,15 @@ async function* between(groups: Groups, start: number, end: number): Groups {
   }
 }
 
+const inputAt = (path: string): TextInput => (path === '-' ? { name: 'standard input', bytes: process.stdin } : path);
+
+/** All the input as one request, whose sentences are a document if lines would be. */
+export async function openWhole(path: string, { requestFor, byBlankLines }: Reading): Promise<Input> {
+  const lines = await readLines(inputAt(path));
+  const request = { ...requestFor(lines.join('\n'), path), ...(byBlankLines && { document: 'whole' }) };
+  return { skipped: 0, groups: ReadableStream.from(lines.length > 0 ? [[request]] : []) };
+}
+
 /** The requests of a file or a pipe, or of one of a file's contiguous shards, which are cut between documents. */
 export async function openInput(path: string, reading: Reading): Promise<Input> {
   const { shard, documents } = reading;
@@ -70,8 +79,7 @@ export async function openInput(path: string, reading: Reading): Promise<Input> 
         'option',
         '--shard must count the lines, and a pipe can be read only once; give a file with --input.',
       );
-    const input = path === '-' ? { name: 'standard input', bytes: process.stdin } : path;
-    return { skipped: 0, groups: between(requestsIn(input, reading, ids), 0, Infinity) };
+    return { skipped: 0, groups: between(requestsIn(inputAt(path), reading, ids), 0, Infinity) };
   }
   // A fault near the end of a file should not wait for the rest to be translated.
   let count = 0;

@@ -1,4 +1,5 @@
 import { HonyakuError } from '@honyaku/common';
+import { ProtectingTranslator } from '@honyaku/core-transformer';
 import { MAX_PARAPHRASES, translateAndRerank } from '@honyaku/reranker';
 import { z } from 'zod';
 import type { FlagValues } from '../cli/flags.js';
@@ -36,8 +37,9 @@ export async function translateReranked([model, ...others]: string[], flags: Fla
   const settings = parseFlags(commandSchema, rerankedFlags, flags, { translator: { model } });
   const { paraphrases, margin, explain } = settings;
   const { input, search, plugins, execution } = readFlags(flags, model ?? '.');
-  const { path, isJson, documents, independent, shard, direction, tags } = input;
+  const { path, isJson, isHtml, unprotected, documents, independent, shard, direction, tags } = input;
   checkTranslator(settings.translator);
+  if (isHtml) throw mistake('Reranking takes each line on its own; give --input-format text, which keeps tags too.');
   if (!model && Object.keys(search).length > 0)
     throw mistake('Only a model has a search; leave out flags such as --beam and --nbest.');
   if (!paraphrases && Number(flags.nbest ?? 1) === 1)
@@ -71,7 +73,8 @@ export async function translateReranked([model, ...others]: string[], flags: Fla
     });
     const { groups, skipped } = await openInput(path, { requestFor, byBlankLines: false, shard });
     const scoring = await openScoring(shelf, settings, { by, languages: direction });
-    const translator = await openTranslator(shelf, calls, { others, search, languages: scoring.languages });
+    const plain = await openTranslator(shelf, calls, { others, search, languages: scoring.languages });
+    const translator = unprotected ? plain : new ProtectingTranslator(plain);
     const { device, threads } = execution;
     const generators = settings.paraphraser ?? paraphraserSchema.parse({});
     const paraphraser = paraphrases ? shelf.keep(await openParaphraser(generators, { device, threads })) : undefined;

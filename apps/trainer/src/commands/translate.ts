@@ -1,6 +1,13 @@
 import { once } from 'node:events';
 import { HonyakuError } from '@honyaku/common';
-import { loadModel, ModelTranslator, parseOptions, searchSchema, type Model } from '@honyaku/core-transformer';
+import {
+  loadModel,
+  ModelTranslator,
+  parseOptions,
+  ProtectingTranslator,
+  searchSchema,
+  type Model,
+} from '@honyaku/core-transformer';
 import type { Translation } from '@honyaku/corpus';
 import { z } from 'zod';
 import { executionFields, settleExecution } from '../config/execution.js';
@@ -9,13 +16,14 @@ import { executionFlags } from '../cli/execution.js';
 import type { FlagValues } from '../cli/flags.js';
 import { translateFlags } from '../cli/translate.js';
 import { loadPlugins } from '../plugins.js';
-import { openInput, shardSchema } from './translate-input.js';
+import { openInput, openWhole, shardSchema } from './translate-input.js';
 import { requestMaker, tagsSchema } from './translate-requests.js';
 
 const inputSchema = z
   .strictObject({
     path: z.string().default('-'),
-    format: z.enum(['text', 'jsonl']).optional(),
+    format: z.enum(['text', 'jsonl', 'html']).optional(),
+    unprotected: z.boolean().optional(),
     documents: z.string().optional(),
     independent: z.boolean().optional(),
     shard: shardSchema.optional(),
@@ -25,7 +33,12 @@ const inputSchema = z
   .transform(({ format, ...rest }) => ({
     ...rest,
     isJson: format ? format === 'jsonl' : /\.(jsonl|ndjson)(\.gz)?$/i.test(rest.path),
+    isHtml: format ? format === 'html' : /\.html?(\.gz)?$/i.test(rest.path),
   }))
+  .refine(({ isHtml, documents, shard, unprotected }) => !(isHtml && (documents ?? shard ?? unprotected)), {
+    path: ['format'],
+    error: 'HTML is translated whole, with its tags protected; leave out --documents, --shard and --unprotected',
+  })
   .refine(({ independent, documents, isJson }) => !(independent && (documents !== undefined || isJson)), {
     path: ['independent'],
     error: 'it is for plain text with no --documents; leave it out',
@@ -73,7 +86,7 @@ export function readFlags(values: FlagValues, folder: string) {
 /** Below this, a token is too little work to pay for a GPU's calls. */
 const GPU_PARAMETERS = 30e6;
 
-function whyCpu(models: Model[], search: object): string | undefined {
+export function whyCpu(models: Model[], search: object): string | undefined {
   if ('int8' in search) return 'int8 runs on it alone';
   const parameters = models
     .flatMap(({ weights }) => Object.values(weights))
@@ -89,7 +102,7 @@ export async function translateCommand(folders: string[], flags: FlagValues): Pr
   );
   const models = await Promise.all(folders.map((folder) => loadModel(folder, { techniques })));
   const translator = new ModelTranslator(models, search, await settleExecution(execution, whyCpu(models, search)));
-  const { path, isJson, documents, independent, shard, ...conditions } = input;
+  const { path, isJson, isHtml, unprotected, documents, independent, shard, ...conditions } = input;
   const { network } = models[0];
   const readsContext = network.plugins.some((plugin) => 'carry' in plugin);
   if (!readsContext && (independent || (documents !== undefined && !shard))) {
@@ -100,13 +113,15 @@ export async function translateCommand(folders: string[], flags: FlagValues): Pr
   }
   const byBlankLines = readsContext && !isJson && !independent;
   const requestFor = requestMaker(network, conditions, isJson);
-  const opened = await openInput(path, { requestFor, documents, byBlankLines, shard });
+  const opened = await (isHtml ? openWhole : openInput)(path, { requestFor, documents, byBlankLines, shard });
+  const outer = unprotected ? translator : new ProtectingTranslator(translator, { format: isHtml ? 'html' : 'text' });
   // Lines are numbered in the whole file, so that shards' n-best lists join too.
   let lines = opened.skipped;
   try {
-    for await (const translations of translator.stream(opened.groups)) {
+    for await (const translations of outer.stream(opened.groups)) {
       const output = translations.map((translation) => {
-        for (const warning of translation.warnings ?? []) console.error(`honyaku: line ${lines + 1}: ${warning}.`);
+        const place = isHtml ? '' : `line ${lines + 1}: `;
+        for (const warning of translation.warnings ?? []) console.error(`honyaku: ${place}${warning}.`);
         return format(translation, lines++);
       });
       if (!process.stdout.write(output.join(''))) await once(process.stdout, 'drain');
