@@ -14,6 +14,7 @@ const names = [
   'rerank',
   'paraphrase',
   'translate',
+  'serve',
   'align',
   'adapt',
   'data',

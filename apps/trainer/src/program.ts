@@ -9,6 +9,7 @@ import { declareParaphrase } from './cli/paraphrase.js';
 import { declareRareWords } from './cli/rare-words.js';
 import { declareReport } from './cli/report.js';
 import { declareRerank } from './cli/rerank.js';
+import { declareServe } from './cli/serve.js';
 import { declareTrain } from './cli/train.js';
 import { declareTranslate } from './cli/translate.js';
 import { declareTrees } from './cli/trees.js';
@@ -26,6 +27,7 @@ export function createProgram(): Command {
   for (const declare of [
     declareTrain,
     declareTranslate,
+    declareServe,
     declareData,
     declareAlign,
     declareTrees,
