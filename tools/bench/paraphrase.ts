@@ -34,7 +34,7 @@ function startPeer() {
     async run(job: object): Promise<Result> {
       child.stdin.write(`${JSON.stringify({ ...job, count: COUNT, threads })}\n`);
       const answer = await answers.next();
-      if (answer.done) throw new Error('The peer failed; run tools/install-python and tools/install-models.');
+      if (answer.done) throw new Error('The peer failed; run tools/install-python peers and tools/install-models.');
       return JSON.parse(answer.value) as Result;
     },
     stop: () => child.stdin.end(),
