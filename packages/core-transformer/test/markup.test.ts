@@ -53,6 +53,38 @@ test.each([
   expect([translation.text, warnings]).toEqual([text, undefined]);
 });
 
+test.each([
+  'It&#39;s a caf&eacute;, 10&nbsp;km away',
+  '50% of them say a < b',
+  '20%OFF10%還元',
+  'eine 5%-Gärung',
+  '面白いwww.Tom',
+])('%s is ordinary text', async (source) => {
+  const { asked, one } = wrap(shout);
+  expect([(await one(source)).text, asked]).toEqual([shout(source), [{ source }]]);
+});
+
+test.each([
+  'See [this](https://a.jp/b), "https://a.jp" or <me@a.jp>.',
+  "It is me@a.jp's, at URL:https://a.jp",
+  'Save {n}% on v{version}, {width}px wide',
+  'Got %d%% of %.1fMB',
+  'Hi\\n{first}{last}',
+])('no space is added to %s', async (source) => {
+  expect((await wrap(String).one(source)).text).toBe(source);
+});
+
+test('a number that the sentence spells out is not taken for a stand-in', async () => {
+  const { one } = wrap((source) => source.replace('二十人が', '20 people buy ').replace(/%d|個/g, ''));
+  expect((await one('二十人が%d個')).text).toBe('20 people buy %d');
+});
+
+test("a multilingual model's language goes before every sentence", async () => {
+  const { asked, one } = wrap((source) => source.replace('>>jpn<< ', ''));
+  expect((await one('>>jpn<< Hi {a}! Go <b>home</b>.')).text).toBe('Hi {a}! Go <b>home</b>.');
+  expect(asked.map(({ source }) => source)).toEqual(['>>jpn<< Hi {a}!', '>>jpn<< Go home.', '>>jpn<< home']);
+});
+
 test('a model that can copy placeholders is asked once', async () => {
   const { asked, one } = wrap((source) => source.replace('Hello', 'Hallo'));
   expect([(await one('Hello {name}!')).text, asked.length]).toEqual(['Hallo {name}!', 1]);
@@ -107,6 +139,13 @@ describe('HTML', () => {
     ['<a>one</a> | <a>two</a>', '<a>ONE</a> | <a>TWO</a>'],
   ])('%s keeps its markup byte for byte', async (source, text) => {
     expect((await wrap(shout, 'html').one(source)).text).toBe(text);
+  });
+
+  test('tags around figures stay around them', async () => {
+    const { one } = wrap((source) => source.split(' ').reverse().join(' '), 'html');
+    expect((await one('H<sub>2</sub>O costs <b>$20</b> here<sup>[1]</sup> now')).text).toBe(
+      'now here<sup>[1]</sup> <b>$20</b> costs H<sub>2</sub>O',
+    );
   });
 
   test("a model's own markup stays text, or is dropped", async () => {

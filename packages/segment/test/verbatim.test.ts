@@ -18,11 +18,12 @@ it.each([
 
 it('finds placeholders, and leaves ordinary signs alone', () => {
   const placeholders =
-    '{name}|{}|{0}|{名前}|{x:.2f}|{n, number}|{{ user.name }}|${x}|%{x}|%s|%1$d|%(name)s|%.2f|%@|%NAME%|$HOME|<b>|</b>|<br />|<a href="x y">|<0>|&amp;|&#39;'.split(
+    '{name}|{}|{0}|{名前}|{x:.2f}|{n, number}|{{ user.name }}|${x}|%{x}|%s|%1$d|%(name)s|%.2f|%d%%|%@|%NAME%|$HOME|<b>|</b>|<br />|<a href="x y">|<0>|&amp;|&#39;'.split(
       '|',
     );
   expect(found(placeholders.join(' and '), 'placeholder')).toEqual(placeholders);
   expect(found('%sさん、%d件', 'placeholder')).toEqual(['%s', '%d']);
+  expect(found('%dMB, %1$.1fkm, 0%d', 'placeholder')).toEqual(['%d', '%1$.1f', '%d']);
   expect(findVerbatim('50% of $5 & 100%sure; a < b > c; x<y and z>w; {a set of words}')).toEqual([]);
 });
 

@@ -13,6 +13,9 @@ export interface Element {
 
 export type Inline = string | Piece | Element;
 
+/** A word, a space, a mark or a piece of a translation. Tags go only between these. */
+export type Atom = string | Piece;
+
 /** Markup that stays where it is, such as the start of a paragraph, and the runs of text between. */
 export type Block = string | Inline[];
 

@@ -1,4 +1,5 @@
 import type { Translation, TranslationRequest, Translator } from '@honyaku/corpus';
+import { LANGUAGE } from '../search/long-lines.js';
 import type { Requests } from '../search/translator.js';
 import { total } from '../total.js';
 import { blocksOf } from './blocks.js';
@@ -24,6 +25,8 @@ interface Inner {
 interface Job {
   request: TranslationRequest;
   layout?: Layout;
+  /** A multilingual model's `>>jpn<< `, which every sentence of the request needs. */
+  language: string;
 }
 
 /** What there is to translate in a text, without its markup, addresses and placeholders. */
@@ -33,10 +36,10 @@ export const proseOf = (source: string, format: TextFormat = 'text') =>
     .join('\n');
 
 /** In a document, the sentence before takes over from the request's own context. */
-const firstRequests = ({ request, layout }: Job): TranslationRequest[] =>
+const firstRequests = ({ request, layout, language }: Job): TranslationRequest[] =>
   layout?.sentences.map(({ wording }, i) => ({
     ...request,
-    source: wording!,
+    source: language + wording!,
     ...(i > 0 && request.document !== undefined && { context: undefined }),
   })) ?? [request];
 
@@ -96,7 +99,10 @@ export class ProtectingTranslator implements Translator {
     return requests.map((given) => {
       const request = typeof given === 'string' ? { source: given } : given;
       const isMarked = this.isHtml || protectedSpans(request.source).length > 0;
-      return { request, layout: isMarked ? layOut(request.source, this.isHtml) : undefined };
+      if (!isMarked) return { request, language: '' };
+      const [code = ''] = LANGUAGE.exec(request.source) ?? [];
+      const source = code ? request.source.slice(code.length).trimStart() : request.source;
+      return { request, layout: layOut(source, this.isHtml), language: code && `${code.trim()} ` };
     });
   }
 
@@ -107,20 +113,20 @@ export class ProtectingTranslator implements Translator {
       return layout ? undefined : firsts[next++];
     });
     // These are no further sentences of a document, so they are translated outside it.
-    const marked = jobs.flatMap(({ request, layout }) =>
-      (layout?.sentences ?? []).map((sentence) => ({ sentence, conditions: { ...request, document: undefined } })),
-    );
-    let asks = marked.flatMap(({ sentence, conditions }) =>
+    const marked = jobs.flatMap(({ request, layout, language }) => {
+      const requestFor = (source: string) => ({ ...request, source: language + source, document: undefined });
+      return (layout?.sentences ?? []).map((sentence) => ({ sentence, requestFor }));
+    });
+    let asks = marked.flatMap(({ sentence, requestFor }) =>
       sentence.phrases.map(([element, source]) => ({
-        request: { ...conditions, source },
+        request: requestFor(source),
         take: (translation: Translation): void => void sentence.glosses.set(element, translation.text),
       })),
     );
     for (; ; asks = []) {
-      for (const { sentence, conditions } of marked) {
+      for (const { sentence, requestFor } of marked) {
         const source = sentence.wording;
-        if (source !== undefined)
-          asks.push({ request: { ...conditions, source }, take: (found) => sentence.take(found) });
+        if (source !== undefined) asks.push({ request: requestFor(source), take: (found) => sentence.take(found) });
       }
       if (asks.length === 0) return jobs.map(({ layout }, i) => plain[i] ?? assemble(layout!));
       const translations = await this.inner.translate(

@@ -1,17 +1,29 @@
-import { allIn, isElement, isPiece, textOf, type Element, type Inline, type Piece } from './inline.js';
+import {
+  allIn,
+  isElement,
+  isPiece,
+  textOf,
+  hasWords,
+  type Atom,
+  type Element,
+  type Inline,
+  type Piece,
+} from './inline.js';
+import { spaced } from './spacing.js';
 
-/** A word, a space, a mark or a piece of a translation. Tags go only between these. */
-type Atom = string | Piece;
 type Range = [start: number, end: number];
 
 /** `printf` and its kind fill these in the order in which they stand. */
-const UNNUMBERED = /^%(?!\d+\$|[({])[^%]+$|^\{(?::.*)?\}$/;
+const UNNUMBERED = /^%(?!\d+\$|[({])[^%]+(?:%%)?$|^\{(?::.*)?\}$/;
 /** What a piece counts for when an element's place is chosen, against 1 for a letter. */
 const PIECE_WEIGHT = 100;
+const SIGN_WEIGHT = 0.1;
 
 const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
 const isWord = (atom?: Atom) => typeof atom === 'object' || /[\p{L}\p{N}]/u.test(atom ?? '');
-const isSpace = (atom?: Atom) => typeof atom === 'string' && !atom.trim();
+/** Tags stand here within a word too, as in `H<sub>2</sub>O`. */
+const BESIDE_DIGITS = /(?<=\p{L})(?=\p{N})|(?<=\p{N})(?=\p{L})/u;
+const folded = (text: string) => text.normalize('NFKC').toLowerCase();
 
 function atomsOf(parts: Atom[]): Atom[] {
   const runs: Atom[] = [];
@@ -19,7 +31,7 @@ function atomsOf(parts: Atom[]): Atom[] {
     runs.push(typeof part === 'string' && typeof runs.at(-1) === 'string' ? `${runs.pop() as string}${part}` : part);
   return runs.flatMap((run): Atom[] =>
     typeof run === 'string'
-      ? Array.from(segmenter.segment(run.replace(/ {2,}/g, ' ')), ({ segment }) => segment)
+      ? Array.from(segmenter.segment(run.replace(/ {2,}/g, ' ')), ({ segment }) => segment.split(BESIDE_DIGITS)).flat()
       : [run],
   );
 }
@@ -48,22 +60,6 @@ function withLost(atoms: Atom[], nodes: Inline[]): Atom[] {
   return [...atoms, ''].flatMap((atom, index) => [...(lost.get(index) ?? []), atom]).filter(Boolean);
 }
 
-/** Without these spaces, a piece and its neighbour could read as a longer address or another placeholder. */
-function spaced(atoms: Atom[]): Atom[] {
-  return atoms.flatMap((atom, i) => {
-    const before = atoms[i - 1];
-    if (i === 0 || isSpace(before) || isSpace(atom)) return [atom];
-    if (typeof atom === 'object') {
-      const joins = typeof before === 'object' || /[\p{sc=Latin}\d%$#{\\]$/u.test(before);
-      return joins || (atom.kind === 'url' && /[!-~]$/.test(before) && !/[(["]$/.test(before)) ? [' ', atom] : [atom];
-    }
-    if (typeof before === 'string') return [atom];
-    const endsUrl =
-      /^[。、」）]/.test(atom) || (/^[.,;:!?]$/.test(atom) && (i + 1 === atoms.length || isSpace(atoms[i + 1])));
-    return (before.kind === 'url' ? !endsUrl : /^[\p{sc=Latin}\d_%}]/u.test(atom)) ? [' ', atom] : [atom];
-  });
-}
-
 const pairsIn = (word: string) =>
   word.length < 2 ? [word] : Array.from({ length: word.length - 1 }, (_, i) => word.slice(i, i + 2));
 
@@ -75,12 +71,14 @@ function likeliest(
   gloss: string,
 ): Range | undefined {
   const own = new Set(allIn(element.children));
-  const wanted = gloss.toLowerCase();
+  const wanted = folded(gloss);
+  const isFigure = !hasWords(wanted);
   const words = new Set(atomsOf([wanted]));
   function weigh(atom: Atom): number {
     if (typeof atom === 'object') return own.has(atom) ? PIECE_WEIGHT : -PIECE_WEIGHT;
-    if (!isWord(atom)) return 0;
-    const word = atom.toLowerCase();
+    const word = folded(atom);
+    // The signs of "$20" or "[1]" go with it.
+    if (!isWord(atom)) return isFigure && word.trim() && words.has(word) ? SIGN_WEIGHT : 0;
     // A lone kana is a particle or an ending, and turns up in any gloss.
     if (words.has(word)) return /^\p{sc=Hiragana}$/u.test(word) ? 0 : word.length;
     const pairs = pairsIn(word);
@@ -132,7 +130,10 @@ function withTags(atoms: Atom[], nodes: Inline[], writing: Writing): string {
   }
   const isAll = (element: Element) => textOf(element.children, 'x').trim() === textOf(nodes, 'x').trim();
   place((element) => (isAll(element) && taken.size === 0 ? [0, atoms.length] : undefined), false);
-  place((element) => likeliest(atoms, isFree, element, writing.glosses.get(element) ?? ''), false);
+  place(
+    (element) => likeliest(atoms, isFree, element, writing.glosses.get(element) ?? textOf(element.children)),
+    false,
+  );
   for (const isEmpty of [false, true]) place((_, share) => proportional(atoms, isFree, share), isEmpty);
 
   const write = (start: number, end?: number) =>
@@ -159,5 +160,5 @@ export function restore(parts: Atom[], nodes: Inline[], writing: Writing) {
     reordered ||= atom !== inOrder[next];
     return inOrder[next++];
   });
-  return { text: withTags(spaced(atoms), nodes, writing).trim(), reordered };
+  return { text: withTags(spaced(atoms, nodes), nodes, writing).trim(), reordered };
 }

@@ -18,12 +18,12 @@ const ROUND_NUMBERS = [20, 30, 50, 15, 12, 40, 60, 18];
 
 const WORD = /(\d+(?:[.,]\d+)*|[０-９]+|\p{sc=Latin}+|[\p{sc=Katakana}ー]+)/u;
 const JAPANESE = /[\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Han}]/u;
-const STANDS_FOR_NUMBER = /^%(?!.*%).*[difuxXeEgG]$|count|num|total|amount|^\W+n\W+$/;
+const STANDS_FOR_NUMBER = /^%[^%]*[difuxXeEgG](?:%%)?$|count|num|total|amount|^\W+n\W+$/;
 
 const keyOf = (word: string) => word.normalize('NFKC').toLowerCase();
 
-function* numbers(): Generator<string[]> {
-  for (const number of ROUND_NUMBERS) yield [`${number}`];
+function* numbers(round: number[]): Generator<string[]> {
+  for (const number of round) yield [`${number}`];
   for (let number = 101; ; number++) yield [`${number}`];
 }
 
@@ -33,8 +33,8 @@ export function* disguisesFor(pieces: Piece[], text: string): Generator<Disguise
     new Map(pieces.map((piece) => [piece, standIn(piece)]));
   const own = new Set(text.split(WORD).map(keyOf));
   const isFree = (spellings: string[]) => !spellings.some((spelling) => own.has(keyOf(spelling)));
-  function withWords(names: string[][], spell: (name: string[]) => string): Disguise {
-    const [freeNames, freeNumbers] = [names.values().filter(isFree), numbers().filter(isFree)];
+  function withWords(names: string[][], spell: (name: string[]) => string, round = ROUND_NUMBERS): Disguise {
+    const [freeNames, freeNumbers] = [names.values().filter(isFree), numbers(round).filter(isFree)];
     return disguise(({ raw, kind }) => {
       const name = kind === 'placeholder' && STANDS_FOR_NUMBER.test(raw) ? undefined : freeNames.next().value;
       const spellings = name ?? freeNumbers.next().value!;
@@ -49,19 +49,22 @@ export function* disguisesFor(pieces: Piece[], text: string): Generator<Disguise
     const isJapanese = JAPANESE.test(text);
     yield withWords(NAMES, (name) => name[isJapanese ? 1 : 0]);
     if (!isJapanese && text === text.toLowerCase()) yield withWords(NAMES, ([name]) => name.toLowerCase());
-    yield withWords([], String);
+    // Other numbers, in case the sentence spells out one of the first, as 二十 or "twenty".
+    yield withWords([], String, ROUND_NUMBERS.toReversed());
   }
   yield new Map();
 }
 
 /** The sentence as the model gets it. */
 export function wordingOf(nodes: Inline[], disguise: Disguise): string {
-  const leaves = allIn(nodes).flatMap((node) =>
-    isElement(node) ? [] : [{ isPiece: isPiece(node), text: isPiece(node) ? (disguise.get(node)?.text ?? '') : node }],
-  );
-  const spaced = leaves.map(({ text, isPiece }, i) => {
+  const leaves = allIn(nodes).flatMap((node) => {
+    if (isElement(node)) return [];
+    const text = isPiece(node) ? (disguise.get(node)?.text ?? '') : node;
+    return [{ text, isDisguised: isPiece(node) && text !== node.raw }];
+  });
+  const spaced = leaves.map(({ text, isDisguised }, i) => {
     const before = leaves[i - 1];
-    const seam = before && (isPiece || before.isPiece) ? before.text.slice(-1) + text.slice(0, 1) : '';
+    const seam = before && (isDisguised || before.isDisguised) ? before.text.slice(-1) + text.slice(0, 1) : '';
     return /^(?:[\w<{%$][\w>}]|[\p{sc=Katakana}ー]{2})$/u.test(seam) ? ` ${text}` : text;
   });
   return spaced

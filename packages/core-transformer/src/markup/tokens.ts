@@ -1,5 +1,5 @@
 import { findVerbatim, type VerbatimSpan } from '@honyaku/common';
-import { decodeHTML, escapeText } from 'entities';
+import { decodeHTML, decodeHTMLStrict, escapeText } from 'entities';
 import { Tokenizer, TokenizerMode, type Token as HtmlToken } from 'parse5';
 import type { Piece } from './inline.js';
 
@@ -22,8 +22,17 @@ const VOID = new Set('area base br col embed hr img input link meta source track
 const RAW_TEXT = new Set('script style xmp iframe noembed noframes textarea title'.split(' '));
 const UNTRANSLATED = new Set('code kbd samp var pre svg math rt rp'.split(' '));
 
+/** A reference to a letter, a mark or a space, as in `don&rsquo;t`, is part of the wording and no word of its own. */
+const isSpelling = (raw: string) => MOSES_ESCAPE.test(raw) || /^[\p{L}\p{P}\p{Z}\p{Cf}]$/u.test(decodeHTMLStrict(raw));
+
 export const protectedSpans = (text: string) =>
-  findVerbatim(text).filter(({ start, end }) => !MOSES_ESCAPE.test(text.slice(start, end)));
+  findVerbatim(text).filter(({ start, end }) => !isSpelling(text.slice(start, end)));
+
+/** The brackets of `<me@example.org>` belong to the address. */
+const withBrackets = (text: string, span: VerbatimSpan) =>
+  span.kind === 'url' && text[span.start - 1] === '<' && text[span.end] === '>'
+    ? { ...span, start: span.start - 1, end: span.end + 1 }
+    : span;
 
 /** The text between the spans, and a piece for each. */
 export function cutAt(text: string, spans: VerbatimSpan[]): (string | Piece)[] {
@@ -36,10 +45,11 @@ export function cutAt(text: string, spans: VerbatimSpan[]): (string | Piece)[] {
 
 export function textTokens(text: string): Token[] {
   let end = 0;
-  return cutAt(text, protectedSpans(text)).map((token) => {
+  const spans = protectedSpans(text).map((span) => withBrackets(text, span));
+  return cutAt(text, spans).map((token) => {
     const start = end;
     end += (typeof token === 'string' ? token : token.raw).length;
-    const match = typeof token === 'object' && /^<(\/?)([\w:-]+)/.exec(token.raw);
+    const match = typeof token === 'object' && token.kind !== 'url' && /^<(\/?)([\w:-]+)/.exec(token.raw);
     if (!match) return token;
     const name = match[2].toLowerCase();
     return {

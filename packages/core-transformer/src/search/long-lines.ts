@@ -5,7 +5,7 @@ import { MAX_POSITIONS } from '../model/shape.js';
 
 const CLAUSE_END = /[、，,；;：:]\s*$/;
 /** How a line tells a multilingual Marian model which language to write. */
-const LANGUAGE = /^\s*>>[^\s<>]+<</;
+export const LANGUAGE = /^\s*>>[^\s<>]+<</;
 const UNSPACED = '[\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\uFF01-\\uFF60]';
 const ENDS_UNSPACED = new RegExp(`${UNSPACED}$`, 'u');
 const SPACED_OUT = new RegExp(`${UNSPACED} ${UNSPACED}`, 'u');
