@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { BatchingTranslator, ModelTranslator } from '../src/index.js';
 import { Gatherer } from '../src/search/gatherer.js';
+import { Pool } from '../src/search/pool.js';
 import { SearchWorker } from '../src/search/search-worker.js';
 import { randomModel, records } from './support.js';
 
@@ -18,6 +19,19 @@ test('overlapping calls share batches in a worker, and get what they would get a
   expect((await calls).flat()).toEqual(expected);
   expect(search).toHaveBeenCalledTimes(1);
   await expect(translator.translate(sources, { signal: AbortSignal.abort() })).rejects.toThrow(/aborted/);
+});
+
+test('a worker that has crashed is replaced', async () => {
+  let started = 0;
+  const pool = new Pool(1, () => ({
+    crashes: started++ === 0,
+    async search() {
+      if (this.crashes) throw (this.failure = new Error('crash'));
+      return [];
+    },
+  }));
+  const outcomes = await Promise.allSettled([pool.search([]), pool.search([]), pool.search([])]);
+  expect([outcomes.map(({ status }) => status), started]).toEqual([['rejected', 'fulfilled', 'fulfilled'], 2]);
 });
 
 function gathererOf(fails = () => false) {

@@ -31,6 +31,8 @@ export interface Part {
 export type GraphName = { member: number; graph: keyof DecoderPrograms };
 
 export interface Searcher {
+  /** Set once it can search no more, as when its thread has crashed. */
+  readonly failure?: Error;
   /** Each part's translations, best first. */
   search(batch: Part[]): Promise<FinishedPath[][]>;
   dispose(): Promise<void>;

@@ -18,8 +18,10 @@ export class Pool implements Searcher {
       this.all.push(this.start());
       this.free.push(this.all.at(-1)!);
     }
-    const searcher =
+    let searcher =
       this.free.pop() ?? (await new Promise<Searcher>((resolve, reject) => this.waiting.push({ resolve, reject })));
+    // A server would otherwise fail for ever after one crash.
+    if (searcher.failure) searcher = this.all[this.all.indexOf(searcher)] = this.start();
     const result = searcher.search(batch);
     this.running.add(result);
     try {

@@ -25,7 +25,7 @@ function shutGates(): void {
 /** A `BatchSearcher` in a worker thread. It takes one batch at a time. */
 export class SearchWorker implements Searcher {
   private readonly worker: Worker;
-  private failure?: Error;
+  failure?: Error;
 
   constructor(
     setup: SearchSetup,
