@@ -287,7 +287,8 @@ test('an empty queue takes any request, and a closed one none', async () => {
 });
 
 test.each([
-  ['東京で iPhone を買った', 'ja 78, en 11, de 11'],
+  ['iPhone Pro Maxを買う', 'ja 60, en 20, de 20'],
+  ['The word 猫 means cat', 'en 41, de 41, ja 18'],
   ['Привет', 'ru 100'],
   ['สวัสดี', ''],
 ])('the script of %s tells its language', (text, expected) => {

@@ -14,6 +14,10 @@ const SCRIPTS: Record<string, string[]> = {
 /** One of these says as much as about three letters of an alphabet. */
 const DENSE = /[\p{scx=Hani}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}]/u;
 
+/** Names and acronyms are written so in any language, as in "iPhone Pro Maxを買う", and so count as two letters. */
+const shortenNames = (text: string) =>
+  text.replace(/[\p{Lu}\p{Ll}]+/gu, (word) => (/\p{Lu}/u.test(word) ? word.slice(0, 2) : word));
+
 const patterns = new Map<string, RegExp>();
 
 function lettersOf(language: string): RegExp {
@@ -27,7 +31,7 @@ function lettersOf(language: string): RegExp {
 
 /** The languages whose scripts the text is in, likeliest first. Those that fit alike share their confidence. */
 export function detect(text: string, languages: string[]): Detection[] {
-  const letters = text.match(/\p{L}/gu) ?? [];
+  const letters = shortenNames(text).match(/\p{L}/gu) ?? [];
   const weigh = (some: string[]) => some.reduce((sum, letter) => sum + (DENSE.test(letter) ? 3 : 1), 0);
   const all = weigh(letters);
   const shares = languages.map((language) => {
