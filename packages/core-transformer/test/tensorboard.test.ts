@@ -1,13 +1,23 @@
-import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { askOracle, hasPython } from '../../../tools/test-support.js';
+import { EventFiles } from '../src/run/tensorboard.js';
 import { newPath, pluginOf, run } from './support.js';
 
 const crashAt = (last) => ({
   onEvent({ type, step }) {
     if (type === 'step' && step === last) throw new Error('crash');
   },
+});
+
+test('deleting the event files does not end a run', () => {
+  const folder = newPath();
+  const files = new EventFiles(folder);
+  files.write({ type: 'start', step: 0 });
+  rmSync(folder, { recursive: true });
+  files.write({ type: 'step', step: 5, losses: { translation: 1 }, rate: 1, gradientNorm: 1, tokensPerSecond: 1 });
+  expect(readFileSync(join(folder, readdirSync(folder)[0]), 'latin1')).toMatch(/brain.Event:2[^]*loss\/translation/);
 });
 
 test.runIf(hasPython())('TensorBoard reads each step once, after crashes and a torn record', async () => {

@@ -1,6 +1,6 @@
 // eslint-disable-next-line @typescript-eslint/triple-slash-reference -- the library's types leave this file out
 /// <reference path="./crc32c.d.ts" />
-import { appendFileSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import crc32c from 'crc-32/crc32c.js';
@@ -58,6 +58,8 @@ export class EventFiles {
   write(event: TrainingEvent): void {
     if (event.type === 'start') this.begin(event.step);
     if (event.type !== 'step' && event.type !== 'validation') return;
+    // Users clear old logs, which must not end a run.
+    if (!existsSync(this.path)) this.begin(Math.max(0, event.step - 1));
     const summary = record(event.step, EVENT.summary, (writer) => writeSummary(writer, scalarsOf(event)));
     appendFileSync(this.path, summary);
   }
