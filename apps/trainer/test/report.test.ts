@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { hasBrowser, launchBrowser } from '../../../tools/test-support.js';
 import { markDifferences } from '../src/report/differences.js';
+import { runSubject } from '../src/report/run.js';
 import { choicesSection } from '../src/report/sections/choices.js';
 import { bandsOf } from '../src/report/sections/lengths.js';
 import { expectOneLine, expectSuccess, honyaku, inFolder, records, write } from './support.js';
@@ -196,6 +197,12 @@ test.each([
   [['trial', '--out', 'train.ja'], /train.ja exists and is not a report/],
   [['trial', '--source', 'train.ja', '--target', 'train.en'], /--source is for the folder of one run/],
 ])('%j is refused', (args, message) => expectOneLine(report(...args), message));
+
+test('--documents is refused for a model that reads no context', async () => {
+  const files = { source: 'test.ja', target: 'test.en', documents: 'test.ids' };
+  const plain = inFolder('trial', rows[1].runs[0].model.folder);
+  await expect(runSubject(plain, { plugins: [], execution: {} }, files)).rejects.toThrow(/reads no context/);
+});
 
 test('choices keep to their room, and those that changed the translation have it first', async () => {
   const candidates = Array.from({ length: 40 }, (_, i) => ({ text: `candidate ${i}`, total: -i }));

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { systemStatistics } from '@honyaku/bleu';
-import { directionFor, ModelTranslator } from '@honyaku/core-transformer';
+import { HonyakuError } from '@honyaku/common';
+import { anyCarries, directionFor, ModelTranslator } from '@honyaku/core-transformer';
 import { z } from 'zod';
 import { tagsSchema } from '../commands/translate-requests.js';
 import { METRICS } from '../experiment/file/schema.js';
@@ -27,7 +28,9 @@ type TestFiles = z.output<typeof testFilesSchema>;
 /** Translates and scores a test set, as an experiment would. */
 async function tryModel(name: string, folder: string, runner: Runner, { direction, tags, ...corpus }: TestFiles) {
   const model = await openModel(folder, runner);
-  const { name: chosen } = directionFor(model.network, { direction, tags });
+  const { name: chosen, input } = directionFor(model.network, { direction, tags });
+  if (corpus.documents !== undefined && !anyCarries(model.network.plugins, input))
+    throw new HonyakuError('option', 'This model reads no context; leave --documents out.');
   const languages = model.network.languages && chosen;
   const about = { name: basename(corpus.source), languages };
   const scoring = { metrics: [...METRICS], tokenize: undefined, lowercase: undefined };
