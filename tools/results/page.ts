@@ -3,7 +3,7 @@ import { join, parse } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import type { Tree } from '../../apps/trainer/src/config/from-flags.js';
 import { readYamlFile } from '../../apps/trainer/src/config/yaml-file.js';
-import { settingsHashOf } from '../../apps/trainer/src/experiment/file/trees.js';
+import { settingsHashOf } from '../../apps/trainer/src/experiment/file/settings-hash.js';
 import { escapeMarkdown, markdown } from '../../apps/trainer/src/experiment/results/formats.js';
 import type { Results } from '../../apps/trainer/src/experiment/results/results.js';
 import { repository } from '../test-support.js';

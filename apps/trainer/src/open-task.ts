@@ -2,7 +2,8 @@ import { defaultCacheFolder, StepCache, type Technique } from '@honyaku/core-tra
 import { openData } from './config/data-config.js';
 import { settleExecution, type ExecutionSettings } from './config/execution.js';
 import type { TrainingConfig } from './config/training-config.js';
-import { identifyPlugin, outlineOf } from './plugins.js';
+import { outlineOf } from './model-outline.js';
+import { identifyPlugin } from './plugins.js';
 import { CachedWorkshop } from './preludes/cached-workshop.js';
 import { prepare, preludesOf } from './preludes/index.js';
 import type { Task } from './preludes/prelude.js';

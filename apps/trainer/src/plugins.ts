@@ -1,12 +1,10 @@
-import { statSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { join, resolve, sep } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { HonyakuError } from '@honyaku/common';
-import type { Technique } from '@honyaku/core-transformer';
+import { loadModel, type Model, type Technique } from '@honyaku/core-transformer';
 import { resolve as resolvePackage } from 'import-meta-resolve';
-import { z } from 'zod';
 import { hashFile, isFile } from './experiment/work/content.js';
+import { outlineOf } from './model-outline.js';
 
 /** The project's own techniques. A name from a configuration or a model only ever picks from this table. */
 const BUILT_IN = new Map<string, () => Promise<object>>([
@@ -15,12 +13,6 @@ const BUILT_IN = new Map<string, () => Promise<object>>([
   ['syncsyntax', () => import('@honyaku/syncsyntax')],
   ['dual-recon', () => import('@honyaku/dual-recon')],
 ]);
-
-const MAX_CONFIG_BYTES = 2 ** 26;
-const outlineSchema = z.object({
-  languages: z.string().optional(),
-  techniques: z.array(z.object({ name: z.string(), options: z.unknown().optional() })),
-});
 
 /** A package or a path, and the folder to look for it from. */
 export interface PluginName {
@@ -55,25 +47,7 @@ export const identifyPlugin = async ({ name, folder }: PluginName) =>
 
 export const isBuiltIn = ({ name, package: from }: Technique) => BUILT_IN.has(name) && from === `@honyaku/${name}`;
 
-/** A model's languages and techniques, without its weights. Whatever is wrong with its folder is for `loadModel` to explain. */
-export async function outlineOf(model?: string): Promise<z.output<typeof outlineSchema>> {
-  const nothing = { techniques: [] };
-  if (model === undefined) return nothing;
-  try {
-    const path = join(model, 'config.json');
-    const status = statSync(path);
-    if (!status.isFile() || status.size > MAX_CONFIG_BYTES) return nothing;
-    return outlineSchema.parse(JSON.parse(new TextDecoder().decode(await readFile(path))));
-  } catch {
-    return nothing;
-  }
-}
-
 export const techniquesIn = async (model?: string) => (await outlineOf(model)).techniques.map(({ name }) => name);
-
-/** The options that a model has for a technique, which fine-tuning keeps unless it is given others. */
-export const optionsIn = async (model: string | undefined, technique: string) =>
-  (await outlineOf(model)).techniques.find(({ name }) => name === technique)?.options;
 
 /** Adds the built-in techniques among `names`. Their order is fixed, since their tokens and weights follow it. */
 export async function withBuiltIns(plugins: readonly Technique[], names: string[]): Promise<Technique[]> {
@@ -92,4 +66,12 @@ export async function loadPlugins(
 ): Promise<Technique[]> {
   const own = [...new Set(await Promise.all(plugins.map(loadPlugin)))];
   return withBuiltIns(own, [...names, ...(await Promise.all(models.map(techniquesIn))).flat()]);
+}
+
+/** The plug-ins of `--plugin`, which are looked for from the working folder. */
+export const loadFlagged = (plugins: string[]) => loadPlugins(plugins.map((name) => ({ name, folder: '.' })));
+
+/** Loads a model with the user's plug-ins, and whichever built-in techniques it names. */
+export async function loadModelWith(folder: string, plugins: readonly Technique[]): Promise<Model> {
+  return loadModel(folder, { techniques: await withBuiltIns(plugins, await techniquesIn(folder)) });
 }

@@ -34,12 +34,12 @@ export function createProgram(): Command {
     declareExperiment,
     declareReport,
     declareExchange,
+    declareParaphrase,
+    declareRerank,
+    declareDenoiser,
+    declareRareWords,
   ])
     declare(program);
-  declareParaphrase(program);
-  declareRerank(program);
-  declareDenoiser(program);
-  declareRareWords(program);
 
   // It is here to be listed, and for `honyaku help score`.
   const score = program.command('score').description("score translations, with sacreBLEU's flags and output");

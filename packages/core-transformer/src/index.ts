@@ -32,7 +32,7 @@ export { makeExample, type Example, type Feature } from './data/example.js';
 export type { Layout } from './data/layout.js';
 export type { Architecture, Direction, Pass, Side, Stack } from './model/architecture.js';
 export { createNetwork, translationLoss } from './model/network.js';
-export { initialWeights, type Parameter, type Weights } from './model/parameters.js';
+export { countParameters, initialWeights, type Parameter, type Weights } from './model/parameters.js';
 export { defineTechnique } from './model/plugin.js';
 export type { Files, Keep, LossTerm, Occasion, Plugin, Sentence, Technique, Tokenizers } from './model/plugin.js';
 export { replaceHead, selectHead, type Attention, type AttentionSite, type BlockSite } from './network/attention.js';

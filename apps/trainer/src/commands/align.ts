@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { HonyakuError } from '@honyaku/common';
 import {
   formatPharaoh,
@@ -12,15 +11,16 @@ import {
   type Symmetrization,
 } from '@honyaku/corpus';
 import type { AlignFlags } from '../cli/align.js';
+import { print } from '../standard-streams.js';
 import { spaceWords, wordNumbering, wordsOf } from './align-words.js';
 
 const LINES_A_WRITE = 1000;
 const LINES_TO_CHECK_ORDER = 10_000;
 
-async function print(count: number, line: (n: number) => string): Promise<void> {
+async function printLines(count: number, line: (n: number) => string): Promise<void> {
   for (let start = 0; start < count; start += LINES_A_WRITE) {
     const lines = Array.from({ length: Math.min(LINES_A_WRITE, count - start) }, (_, n) => `${line(start + n)}\n`);
-    if (!process.stdout.write(lines.join(''))) await once(process.stdout, 'drain');
+    await print(lines.join(''));
   }
 }
 
@@ -54,7 +54,7 @@ async function alignText(files: ParallelFiles, flags: AlignFlags, method?: Symme
   const aligner = trainAligner(pairs(), {
     iterations: flags.iterations === undefined ? undefined : Number(flags.iterations),
   });
-  await print(sources.length, (n) => {
+  await printLines(sources.length, (n) => {
     const words = pair(n);
     const links = aligner.align(words, method);
     if (flags.format === 'pharaoh') return formatPharaoh(links);
@@ -86,7 +86,7 @@ async function joinLinks(files: ParallelFiles, swap = false, method?: Symmetriza
       `${files.target} agrees far better with ${files.source} when its positions are read the other way round; ${swap ? 'leave out' : 'add'} --swap.`,
     );
   }
-  await print(joined.length, (n) => joined[n]);
+  await printLines(joined.length, (n) => joined[n]);
 }
 
 export async function alignCommand(files: ParallelFiles, flags: AlignFlags): Promise<void> {

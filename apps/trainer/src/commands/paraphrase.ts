@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import type { Hypothesis } from '@honyaku/corpus';
 import { MAX_PARAPHRASES } from '@honyaku/paraphrase';
 import { z } from 'zod';
@@ -7,6 +6,7 @@ import { paraphraseFlags } from '../cli/paraphrase.js';
 import { executionFields } from '../config/execution.js';
 import { parseFlags } from '../config/parse-flags.js';
 import { openParaphraser, paraphraserSchema } from '../paraphrasers.js';
+import { print } from '../standard-streams.js';
 import { openInput } from './translate-input.js';
 
 /** Enough to fill the batches, and few enough that a stop loses little. */
@@ -41,7 +41,7 @@ export async function paraphraseCommand(flags: FlagValues): Promise<void> {
         const sources = group.slice(first, first + LINES_AT_ONCE).map(({ source }) => source);
         const found = await paraphraser.paraphrase(sources, count);
         const output = sources.map((source, i) => formats[format](source, found[i], lines++));
-        if (!process.stdout.write(output.join(''))) await once(process.stdout, 'drain');
+        await print(output.join(''));
       }
     }
   } finally {

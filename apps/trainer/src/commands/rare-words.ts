@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { access, writeFile } from 'node:fs/promises';
 import { HonyakuError, onFile, repeatable } from '@honyaku/common';
 import { isPipe, readLines, streamLines } from '@honyaku/common/lines';
@@ -10,6 +9,7 @@ import { rareWordsFlags } from '../cli/rare-words.js';
 import { parseFlags } from '../config/parse-flags.js';
 import { flatMapped, inGroups } from '../preludes/records.js';
 import { learnRewriter, rareWordsSchema } from '../rare-words.js';
+import { print } from '../standard-streams.js';
 
 const LINES_AT_ONCE = 1024;
 
@@ -61,7 +61,7 @@ export async function rareWordsCommand(target: string, flags: FlagValues): Promi
   for await (const lines of inGroups(targets, LINES_AT_ONCE)) {
     const rewritings = lines.map((line) => rewriter.rewrite(line));
     for (const rewriting of rewritings) tally.add(rewriting);
-    if (!process.stdout.write(rewritings.map(({ text }) => `${text}\n`).join(''))) await once(process.stdout, 'drain');
+    await print(rewritings.map(({ text }) => `${text}\n`).join(''));
   }
   console.error(describeRareWords(tally.report()));
   if (report) await save(report, `${JSON.stringify(tally.report(), null, 2)}\n`);

@@ -9,7 +9,7 @@ import { rerankFlags } from '../cli/rerank.js';
 import { executionFields } from '../config/execution.js';
 import { parseFlags } from '../config/parse-flags.js';
 import { readAlongside } from '../experiment/file/test-set.js';
-import { loadPlugins } from '../plugins.js';
+import { loadFlagged } from '../plugins.js';
 import { readWeighting } from '../reranking/files.js';
 import { checkApart, openOutput } from '../reranking/output.js';
 import { withRescue } from '../reranking/rescue.js';
@@ -79,11 +79,7 @@ export async function rerankCommand(systems: string[], flags: FlagValues): Promi
   const method = settings.by ?? (Object.keys(settings.scorers).length > 0 || carries('backward') ? 'mean' : 'chrf');
   let by = await readWeighting(method === 'oracle' ? 'bleu' : method);
 
-  const shelf = new Shelf(await loadPlugins(plugins.map((name) => ({ name, folder: '.' }))), {
-    device,
-    threads,
-    eager,
-  });
+  const shelf = new Shelf(await loadFlagged(plugins), { device, threads, eager });
   await withRescue(settings.translator, async (calls, signal) => {
     const tunesWeights = settings.tune !== undefined && !marginOnly;
     const scoring = await openScoring(shelf, settings, { by, languages: settings.languages, tunesWeights, carries });

@@ -2,8 +2,9 @@ import { HonyakuError } from '@honyaku/common';
 import type { FlagValues } from '../cli/flags.js';
 import { corporaIn } from '../config/data-config.js';
 import { readTrainingConfig, type TrainingConfig } from '../config/training-config.js';
+import { optionsIn } from '../model-outline.js';
 import { openTask } from '../open-task.js';
-import { loadPlugins, optionsIn } from '../plugins.js';
+import { loadPlugins } from '../plugins.js';
 import { trainPrepared, unlessInterrupted } from '../preludes/index.js';
 import { leadOrFollow } from '../ranks.js';
 

@@ -2,6 +2,7 @@ import { HonyakuError } from '@honyaku/common';
 import { isPipe, readLines, streamLines, type TextInput } from '@honyaku/common/lines';
 import type { TranslationRequest } from '@honyaku/corpus';
 import { z } from 'zod';
+import { inputAt } from '../standard-streams.js';
 
 /** The first lines go on their own, so that they come out at once however long the input is. */
 const FIRST_LINES = 16;
@@ -59,8 +60,6 @@ async function* between(groups: Groups, start: number, end: number): Groups {
     if ((read += lines.length) >= end) return;
   }
 }
-
-const inputAt = (path: string): TextInput => (path === '-' ? { name: 'standard input', bytes: process.stdin } : path);
 
 /** All the input as one request, whose sentences are a document if lines would be. */
 export async function openWhole(path: string, { requestFor, byBlankLines }: Reading): Promise<Input> {

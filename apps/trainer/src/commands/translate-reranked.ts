@@ -6,7 +6,7 @@ import type { FlagValues } from '../cli/flags.js';
 import { rerankedFlags } from '../cli/rerank.js';
 import { parseFlags } from '../config/parse-flags.js';
 import { openParaphraser, paraphraserSchema } from '../paraphrasers.js';
-import { loadPlugins } from '../plugins.js';
+import { loadFlagged } from '../plugins.js';
 import { readWeighting } from '../reranking/files.js';
 import { checkApart, openOutput } from '../reranking/output.js';
 import { withRescue } from '../reranking/rescue.js';
@@ -55,7 +55,7 @@ export async function translateReranked([model, ...others]: string[], flags: Fla
   );
   const by = await readWeighting(settings.by);
 
-  const shelf = new Shelf(await loadPlugins(plugins.map((name) => ({ name, folder: '.' }))), execution);
+  const shelf = new Shelf(await loadFlagged(plugins), execution);
   await withRescue(settings.translator, async (calls, signal) => {
     const network = model === undefined ? undefined : await shelf.networkOf(model);
     const readsContext = network?.plugins.some((plugin) => 'carry' in plugin) ?? false;

@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import { HonyakuError } from '@honyaku/common';
 import {
-  loadModel,
+  countParameters,
   ModelTranslator,
   parseOptions,
   ProtectingTranslator,
@@ -15,7 +14,8 @@ import { applyFlags, flagFor } from '../config/from-flags.js';
 import { executionFlags } from '../cli/execution.js';
 import type { FlagValues } from '../cli/flags.js';
 import { translateFlags } from '../cli/translate.js';
-import { loadPlugins } from '../plugins.js';
+import { loadFlagged, loadModelWith } from '../plugins.js';
+import { print } from '../standard-streams.js';
 import { openInput, openWhole, shardSchema } from './translate-input.js';
 import { requestMaker, tagsSchema } from './translate-requests.js';
 
@@ -88,19 +88,14 @@ const GPU_PARAMETERS = 30e6;
 
 export function whyCpu(models: Model[], search: object): string | undefined {
   if ('int8' in search) return 'int8 runs on it alone';
-  const parameters = models
-    .flatMap(({ weights }) => Object.values(weights))
-    .reduce((count, { data }) => count + data.length, 0);
+  const parameters = models.reduce((count, { weights }) => count + countParameters(weights), 0);
   return parameters < GPU_PARAMETERS ? 'the model is small' : undefined;
 }
 
 export async function translateCommand(folders: string[], flags: FlagValues): Promise<void> {
   const { input, format, search, plugins, execution } = readFlags(flags, folders[0]);
-  const techniques = await loadPlugins(
-    plugins.map((name) => ({ name, folder: '.' })),
-    { models: folders },
-  );
-  const models = await Promise.all(folders.map((folder) => loadModel(folder, { techniques })));
+  const own = await loadFlagged(plugins);
+  const models = await Promise.all(folders.map((folder) => loadModelWith(folder, own)));
   const translator = new ModelTranslator(models, search, await settleExecution(execution, whyCpu(models, search)));
   const { path, isJson, isHtml, unprotected, documents, independent, shard, ...conditions } = input;
   const { network } = models[0];
@@ -124,7 +119,7 @@ export async function translateCommand(folders: string[], flags: FlagValues): Pr
         for (const warning of translation.warnings ?? []) console.error(`honyaku: ${place}${warning}.`);
         return format(translation, lines++);
       });
-      if (!process.stdout.write(output.join(''))) await once(process.stdout, 'drain');
+      await print(output.join(''));
     }
   } catch (error) {
     // Lines that were read ahead, and a read that is still waiting, would keep the process alive.

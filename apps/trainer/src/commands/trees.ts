@@ -1,16 +1,16 @@
-import { once } from 'node:events';
 import { HonyakuError } from '@honyaku/common';
 import { readLines } from '@honyaku/common/lines';
-import { directionFor, loadModel, MAX_POSITIONS, parseOptions } from '@honyaku/core-transformer';
+import { directionFor, MAX_POSITIONS } from '@honyaku/core-transformer';
 import { formatConllu } from '@honyaku/corpus';
 import { ModelParser } from '@honyaku/syncsyntax';
 import { z } from 'zod';
 import type { FlagValues } from '../cli/flags.js';
 import { treesFlags } from '../cli/trees.js';
 import { executionFields, settleExecution } from '../config/execution.js';
-import { applyFlags, flagFor } from '../config/from-flags.js';
-import { loadPlugins } from '../plugins.js';
+import { parseFlags } from '../config/parse-flags.js';
+import { loadFlagged, loadModelWith } from '../plugins.js';
 import { inGroups } from '../preludes/records.js';
+import { inputAt, print, STANDARD_INPUT } from '../standard-streams.js';
 import { isUnspacedJapanese, parseWords, spaceWords, spansOf, wordsOf } from './align-words.js';
 import { tagsSchema } from './translate-requests.js';
 
@@ -25,19 +25,14 @@ const commandSchema = z.strictObject({
 });
 
 export async function treesCommand(folder: string, flags: FlagValues): Promise<void> {
-  const describe = (key: string) => flagFor(treesFlags, key) ?? key;
-  const { input, split, plugins, ...execution } = parseOptions(commandSchema, applyFlags(treesFlags, flags), describe);
+  const { input, split, plugins, ...execution } = parseFlags(commandSchema, treesFlags, flags);
   const { path, direction, tags } = input;
-  const techniques = await loadPlugins(
-    plugins.map((name) => ({ name, folder: '.' })),
-    { models: [folder] },
-  );
-  const model = await loadModel(folder, { techniques });
+  const model = await loadModelWith(folder, await loadFlagged(plugins));
   const parser = new ModelParser(model, { direction }, await settleExecution(execution, 'parsing is little work'));
   const tokenizer = model.network.tokenizers[directionFor(model.network, { direction }).input];
 
-  const name = path === '-' ? 'standard input' : path;
-  const lines = await readLines(path === '-' ? { name, bytes: process.stdin } : path);
+  const name = path === '-' ? STANDARD_INPUT : path;
+  const lines = await readLines(inputAt(path));
   const long = lines.findIndex((line) => tokenizer.encode(line.trim()).length >= MAX_POSITIONS);
   if (long >= 0) {
     const cause = `it has more than ${MAX_POSITIONS - 1} tokens`;
@@ -57,7 +52,7 @@ export async function treesCommand(folder: string, flags: FlagValues): Promise<v
     const trees = (await parser.parse(requests)).map((arcs, i) =>
       arcs.length > 0 ? formatConllu(group[i] + 1, lines[group[i]], arcs) : '',
     );
-    if (!process.stdout.write(trees.join(''))) await once(process.stdout, 'drain');
+    await print(trees.join(''));
   }
   await parser.dispose();
 }

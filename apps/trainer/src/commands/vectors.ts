@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { FlagValues } from '../cli/flags.js';
 import { vectorsFlags } from '../cli/paraphrase.js';
 import { parseFlags } from '../config/parse-flags.js';
+import { inputAt } from '../standard-streams.js';
 
 const commandSchema = vectorSettingsSchema.extend({
   out: z.string().regex(/\.bin$/i, 'its name must end in .bin'),
@@ -15,8 +16,7 @@ export async function vectorsCommand(texts: string[], flags: FlagValues): Promis
   const { out, overwrite, ...settings } = parseFlags(commandSchema, vectorsFlags, flags);
   await checkOutputs([out], { inputs: texts, overwrite });
   async function* lines() {
-    for (const path of texts)
-      yield* streamLines(path === '-' ? { name: 'standard input', bytes: process.stdin } : path);
+    for (const path of texts) yield* streamLines(inputAt(path));
   }
   let tenths = 0;
   function onProgress(progress: number): void {

@@ -1,4 +1,3 @@
-import { isAbsolute, join } from 'node:path';
 import type { TrainingData } from '@honyaku/core-transformer';
 import { commonLanguages, corpusSchema, mixCorpora, readCorpus, rebaseCorpus, type Corpus } from '@honyaku/corpus';
 import { z } from 'zod';
@@ -9,8 +8,7 @@ import {
   type BackTranslation,
 } from './back-translation-config.js';
 import { isTree } from './from-flags.js';
-
-export { corpusSchema, filesOf, readCorpus, rebaseCorpus, type Corpus } from '@honyaku/corpus';
+import { rebase } from './rebase.js';
 
 const oneOrMore = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((given) => (Array.isArray(given) ? (given as unknown[]) : [given ?? {}]), z.array(item).min(1));
@@ -60,8 +58,8 @@ function rebaseKeys(section: unknown, folder: string): unknown {
   if (Array.isArray(section)) return section.map((entry: unknown) => rebaseKeys(entry, folder));
   if (!isTree(section)) return section;
   const rebased = Object.entries(section).map(([key, value]) => {
-    const isPath = PATH_KEYS.includes(key) && typeof value === 'string' && !isAbsolute(value);
-    return [key, isPath ? join(folder, value) : value];
+    const isPath = PATH_KEYS.includes(key) && typeof value === 'string';
+    return [key, isPath ? rebase(value, folder) : value];
   });
   return Object.fromEntries(rebased);
 }

@@ -34,6 +34,7 @@ export function applyFlags(flags: Flag[], values: FlagValues, base: Tree = {}): 
 }
 
 export function flagFor(flags: Flag[], key: string): string | undefined {
-  const found = flags.find((flag) => flag.key === key);
+  // The key of an item in a list ends with its number.
+  const found = flags.find((flag) => flag.key === key.replace(/\.\d+$/, ''));
   return found && new Option(found.flag).long;
 }

@@ -5,7 +5,6 @@ import { applyFlags, flagFor, type Tree } from './from-flags.js';
 
 /** A command's settings from its flags. A fault is named by its flag. */
 export function parseFlags<Schema extends z.ZodType>(schema: Schema, flags: Flag[], values: FlagValues, base?: Tree) {
-  // A list's key ends with the number of its item.
-  const describe = (key: string) => flagFor(flags, key.replace(/\.\d+$/, '')) ?? key;
+  const describe = (key: string) => flagFor(flags, key) ?? key;
   return parseOptions(schema, applyFlags(flags, values, base), describe);
 }

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname } from 'node:path';
 import { parseOptions, trainingSchema } from '@honyaku/core-transformer';
 import { z } from 'zod';
 import { executionFlags } from '../cli/execution.js';
@@ -9,6 +9,7 @@ import { readLike, withParsedReading } from './corpus-flags.js';
 import { dataSchema, rebaseData } from './data-config.js';
 import { executionFields } from './execution.js';
 import { applyFlags, flagFor, withKey, type Tree } from './from-flags.js';
+import { rebase } from './rebase.js';
 import { applySettings, readYamlFile } from './yaml-file.js';
 
 /** The one schema of `honyaku train`, for its flags and its YAML file. */
@@ -19,10 +20,10 @@ export const configSchema = z.strictObject({
 });
 
 /** Makes the paths in a YAML file start from its folder, so that it means the same from anywhere. */
-function rebase(tree: Tree, folder: string): Tree {
+function rebaseFile(tree: Tree, folder: string): Tree {
   const rebased = Object.entries(tree).map(([key, value]): [string, unknown] => {
-    const isPath = ['out', 'from', 'cache'].includes(key) && typeof value === 'string' && !isAbsolute(value);
-    return [key, isPath ? join(folder, value) : key === 'data' ? rebaseData(value, folder) : value];
+    const isPath = ['out', 'from', 'cache'].includes(key) && typeof value === 'string';
+    return [key, isPath ? rebase(value, folder) : key === 'data' ? rebaseData(value, folder) : value];
   });
   return Object.fromEntries(rebased);
 }
@@ -42,7 +43,7 @@ function withoutReplacedFiles(tree: Tree, values: FlagValues): Tree {
 export async function readTrainingConfig(path: string | undefined, { set, plugin, ...values }: FlagValues) {
   const flags = [...trainFlags, ...executionFlags];
   const folder = dirname(path ?? '.');
-  const fromFile = path === undefined ? {} : rebase(await readYamlFile(path), folder);
+  const fromFile = path === undefined ? {} : rebaseFile(await readYamlFile(path), folder);
   const given = applySettings(
     applyFlags(flags, withParsedReading(values), withoutReplacedFiles(fromFile, values)),
     set,

@@ -5,7 +5,7 @@ import type { FlagValues } from '../cli/flags.js';
 import { isTree, withKey, type Tree } from './from-flags.js';
 
 /** `origin` names where the text came from, for the message. */
-export function parseYaml(text: string, origin: string): unknown {
+function parseYaml(text: string, origin: string): unknown {
   try {
     return parse(text, { logLevel: 'error', merge: true });
   } catch (cause) {

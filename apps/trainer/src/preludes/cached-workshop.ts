@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { onFile, repeatable } from '@honyaku/common';
-import { loadModel, ModelTranslator, searchSchema, StepCache } from '@honyaku/core-transformer';
+import { ModelTranslator, searchSchema, StepCache } from '@honyaku/core-transformer';
 import type { SearchOptions, TrainingData } from '@honyaku/core-transformer';
 import type { TranslationRequest } from '@honyaku/corpus';
 import { hashModel, hashRecords, hashShortlist } from '../experiment/work/content.js';
@@ -8,7 +8,7 @@ import type { Materials } from '../experiment/work/materials.js';
 import { hashesOf, modelInputs } from '../experiment/work/model-key.js';
 import { Interrupted } from '../experiment/work/step.js';
 import { recordOf, startMeter, type Trained } from '../experiment/work/trained.js';
-import { techniquesIn, withBuiltIns } from '../plugins.js';
+import { loadModelWith, techniquesIn, withBuiltIns } from '../plugins.js';
 import { runTraining } from '../run-training.js';
 import type { Options } from './prelude.js';
 import { flatMapped, inGroups, type Many } from './records.js';
@@ -96,8 +96,8 @@ export class CachedWorkshop implements Workshop {
   }
 
   private async translatorOf({ folder }: KeptModel, search: SearchOptions): Promise<ModelTranslator> {
-    const techniques = await withBuiltIns(this.tools.techniques, await techniquesIn(folder));
-    return new ModelTranslator(await loadModel(folder, { techniques }), search, await this.tools.settled());
+    const model = await loadModelWith(folder, this.tools.techniques);
+    return new ModelTranslator(model, search, await this.tools.settled());
   }
 
   private async begin(work: string, folder: string): Promise<void> {

@@ -5,8 +5,8 @@ import { parseOptions, searchSchema, trainingSchema, type SearchOptions } from '
 import type { ParallelRecord } from '@honyaku/corpus';
 import { z } from 'zod';
 import { isTree, type Tree } from '../config/from-flags.js';
-import { omit } from '../experiment/file/trees.js';
-import { optionsIn, outlineOf } from '../plugins.js';
+import { keyWithin, omit } from '../config/trees.js';
+import { optionsIn, outlineOf } from '../model-outline.js';
 import type { Options, Prelude, Task } from './prelude.js';
 import { flatMapped } from './records.js';
 import type { Workshop } from './workshop.js';
@@ -36,8 +36,6 @@ export const firstPassSchema = z
   });
 
 type FirstPassOptions = Omit<z.input<typeof firstPassSchema>, 'decoding'> & { decoding?: SearchOptions };
-
-const keyWithin = (start: string) => (key: string) => [start, key].filter(Boolean).join('.');
 
 /** As written, so that only the training options that it names replace the run's. */
 function firstPassIn({ options, folder }: Task): FirstPassOptions | undefined {

@@ -2,6 +2,7 @@ import { access } from 'node:fs/promises';
 import { HonyakuError, onFile } from '@honyaku/common';
 import { parseOptions } from '@honyaku/core-transformer';
 import { describeRareWords, Lexicon, pivotTable, RareWordsTally } from '@honyaku/paraphrase';
+import { keyWithin } from '../config/trees.js';
 import { hashRecords } from '../experiment/work/content.js';
 import { learnRewriter, rareWordsSchema } from '../rare-words.js';
 import type { Prelude, Task } from './prelude.js';
@@ -14,8 +15,7 @@ const SPOILS_PARSES = 'rewriting would spoil the target parses; run "honyaku rar
 
 const mistake = (problem: string) => new HonyakuError('option', `data.rareWords: ${problem}.`);
 
-const settingsOf = ({ data }: Task) =>
-  parseOptions(rareWordsSchema, data.rareWords, (key) => `data.rareWords${key && `.${key}`}`);
+const settingsOf = ({ data }: Task) => parseOptions(rareWordsSchema, data.rareWords, keyWithin('data.rareWords'));
 
 function filesOf(task: Task): string[] {
   const { table, names } = settingsOf(task);

@@ -1,10 +1,10 @@
 import { HonyakuError } from '@honyaku/common';
-import { loadModel, parseOptions, searchSchema, trainingSchema } from '@honyaku/core-transformer';
+import { parseOptions, searchSchema, trainingSchema } from '@honyaku/core-transformer';
 import type { Conditions, ParallelRecord } from '@honyaku/corpus';
 import { tagSetOf } from '@honyaku/tagger';
 import type { ReverseSettings } from '../config/back-translation-config.js';
-import { merge, omit } from '../experiment/file/trees.js';
-import { techniquesIn, withBuiltIns } from '../plugins.js';
+import { keyWithin, merge, omit } from '../config/trees.js';
+import { loadModelWith } from '../plugins.js';
 import type { Options, Task } from './prelude.js';
 import { flatMapped } from './records.js';
 import type { KeptModel, Workshop } from './workshop.js';
@@ -22,7 +22,6 @@ interface Styles {
 
 const turned = (languages?: string) => languages?.split('-').reverse().join('-');
 const swapped = ({ source, target, repeated }: ParallelRecord) => ({ source: target, target: source, repeated });
-const keyIn = (place: string, section: string) => (key: string) => [place, section, key].filter(Boolean).join('.');
 
 function toTrain(
   { data, options }: Task,
@@ -38,7 +37,7 @@ function toTrain(
     techniques: styles ? { tagger: {} } : {},
   };
   const settings: Options = merge(own, changes ?? {});
-  parseOptions(trainingSchema, { ...settings, out: '.' }, keyIn(place, 'reverse'));
+  parseOptions(trainingSchema, { ...settings, out: '.' }, keyWithin(`${place}.reverse`));
   const train = flatMapped(data.train, (record) => ({
     ...swapped(record),
     ...(styles && { fields: { corpus: record.fields?.corpus ?? 'unnamed' } }),
@@ -50,8 +49,7 @@ function toTrain(
 }
 
 async function toTake(task: Task, place: string, folder: string, tags: Conditions['tags']): Promise<Reverse> {
-  const techniques = await withBuiltIns(task.techniques, await techniquesIn(folder));
-  const { network } = await loadModel(folder, { techniques });
+  const { network } = await loadModelWith(folder, task.techniques);
   const direction = network.languages && turned(task.data.languages);
   const refusal = (problem: string) => new HonyakuError('option', `${place}: ${folder} ${problem}.`);
   if (!direction && network.directions.length > 1)
@@ -64,6 +62,6 @@ async function toTake(task: Task, place: string, folder: string, tags: Condition
 
 /** Checks the settings at the key `place`, and trains nothing yet. */
 export async function planReverse(task: Task, place: string, given: ReverseSettings, styles?: Styles) {
-  parseOptions(searchSchema, given.decoding ?? {}, keyIn(place, 'decoding'));
+  parseOptions(searchSchema, given.decoding ?? {}, keyWithin(`${place}.decoding`));
   return given.model ? toTake(task, place, given.model, given.modelTags) : toTrain(task, place, given.reverse, styles);
 }

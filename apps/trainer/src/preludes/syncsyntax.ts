@@ -1,6 +1,7 @@
 import { parseOptions } from '@honyaku/core-transformer';
 import { countParses, syntaxSchema } from '@honyaku/syncsyntax';
-import { optionsIn } from '../plugins.js';
+import { keyWithin } from '../config/trees.js';
+import { optionsIn } from '../model-outline.js';
 import type { Prelude } from './prelude.js';
 
 const NAME = 'syncsyntax';
@@ -12,7 +13,7 @@ export const prelude: Prelude = {
   async before(task, workshop) {
     const { data, options } = task;
     const given = options.techniques?.[NAME] ?? (await optionsIn(options.from, NAME)) ?? {};
-    const { method } = parseOptions(syntaxSchema, given, (key) => `techniques.${NAME}${key && `.${key}`}`);
+    const { method } = parseOptions(syntaxSchema, given, keyWithin(`techniques.${NAME}`));
     if (method === 'distance' || workshop.standsIn) return task;
 
     const { pairs, source, target } = await countParses(data.train);

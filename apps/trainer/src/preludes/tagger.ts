@@ -5,8 +5,8 @@ import { findFacets, findNoisy, learnTags, taggerSchema, tagSetOf, withTags } fr
 import type { TaggerOptions, TagSet } from '@honyaku/tagger';
 import { z } from 'zod';
 import type { Tree } from '../config/from-flags.js';
+import { keyWithin, omit } from '../config/trees.js';
 import { hashRecords } from '../experiment/work/content.js';
-import { omit } from '../experiment/file/trees.js';
 import { settleDefaults } from './default-tags.js';
 import type { Prelude, Task } from './prelude.js';
 import { flatMapped, type Many } from './records.js';
@@ -22,7 +22,7 @@ export const taggingSchema = taggerSchema.extend({
 });
 
 const settingsOf = ({ options }: Task) =>
-  parseOptions(taggingSchema, options.techniques?.tagger ?? {}, (key) => `techniques.tagger${key && `.${key}`}`);
+  parseOptions(taggingSchema, options.techniques?.tagger ?? {}, keyWithin('techniques.tagger'));
 
 async function withNoise(records: Many<ParallelRecord>, share: number, workshop: Workshop) {
   const pairs = flatMapped(records, ({ source, target, repeated }) => ({ source, target, repeated }));

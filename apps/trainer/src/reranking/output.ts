@@ -1,9 +1,9 @@
-import { once } from 'node:events';
 import { access, appendFile, constants, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { onFile } from '@honyaku/common';
 import { checkOutputs } from '@honyaku/corpus';
 import type { Choice } from '@honyaku/reranker';
+import { print } from '../standard-streams.js';
 
 /** Refuses, before any work, a file that is being read or that has no folder to be written in. */
 export async function checkApart(outputs: (string | undefined)[], inputs: (string | undefined)[]): Promise<void> {
@@ -27,6 +27,6 @@ export async function openOutput(isJson: boolean, explain?: string, lines = 0) {
     }
     if (explain) await onFile('write', explain, () => appendFile(explain, jsonLines(choices)));
     const output = isJson ? jsonLines(choices) : choices.map(({ text }) => `${oneLine(text)}\n`).join('');
-    if (!process.stdout.write(output)) await once(process.stdout, 'drain');
+    await print(output);
   };
 }

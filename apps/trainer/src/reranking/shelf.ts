@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { HonyakuError } from '@honyaku/common';
-import { HUB_NAME, loadModel, ModelScorer, ModelTranslator } from '@honyaku/core-transformer';
+import { HUB_NAME, ModelScorer, ModelTranslator } from '@honyaku/core-transformer';
 import type { Model, SearchExecution, SearchOptions, Technique } from '@honyaku/core-transformer';
 import type { Scorer, Translator } from '@honyaku/corpus';
 import type { PretrainedModel } from '@honyaku/pretrained';
 import { settleExecution, type ExecutionSettings } from '../config/execution.js';
 import { isFile } from '../experiment/work/content.js';
-import { techniquesIn, withBuiltIns } from '../plugins.js';
+import { loadModelWith } from '../plugins.js';
 
 interface Disposable {
   dispose(): Promise<void>;
@@ -67,12 +67,8 @@ export class Shelf {
 
   private load(name: string): Promise<Model | PretrainedModel> {
     return this.loaded.getOrInsertComputed(resolve(name), () =>
-      isPretrained(name) ? this.loadPretrained(name) : this.loadOwn(name),
+      isPretrained(name) ? this.loadPretrained(name) : loadModelWith(name, this.plugins),
     );
-  }
-
-  private async loadOwn(folder: string): Promise<Model> {
-    return loadModel(folder, { techniques: await withBuiltIns(this.plugins, await techniquesIn(folder)) });
   }
 
   private async loadPretrained(name: string): Promise<PretrainedModel> {

@@ -1,7 +1,7 @@
 import { HonyakuError } from '@honyaku/common';
 import { withKey, type Tree } from '../../config/from-flags.js';
+import { merge } from '../../config/trees.js';
 import { MAX_ROWS, settingsFields } from './schema.js';
-import { merge } from './trees.js';
 
 export interface GridPoint {
   /** What it adds to the variant's name, such as ` (dropout=0.1, beam=4)`. */

@@ -1,12 +1,14 @@
 import { dirname, join, parse } from 'node:path';
 import { parseOptions } from '@honyaku/core-transformer';
+import { rebase } from '../../config/rebase.js';
+import { pick } from '../../config/trees.js';
 import { readYamlFile } from '../../config/yaml-file.js';
 import { placeOfRow, placeOfTest, within } from '../within.js';
-import { expandVariables, rebase } from './paths.js';
 import { listed, mistake, rowsOf, type ModelRow, type Row } from './rows.js';
 import { fileSchema, MAX_ROWS, settingsFields, variantSchema } from './schema.js';
+import { settingsHashOf } from './settings-hash.js';
 import { describeTest, type TestDescription } from './test-set.js';
-import { pick, settingsHashOf } from './trees.js';
+import { expandVariables } from './variables.js';
 
 export interface Experiment {
   file: string;

@@ -1,10 +1,10 @@
 import { MAX_PARAPHRASES, METHODS, weightingSchema, type Method } from '@honyaku/reranker';
 import { z } from 'zod';
 import { isTree } from '../../config/from-flags.js';
+import { rebase } from '../../config/rebase.js';
 import { paraphraserSchema } from '../../paraphrasers.js';
 import { choosingFields, scorerFields, translatorSchema } from '../../reranking/settings.js';
 import { isOnHub } from '../../reranking/shelf.js';
-import { rebase } from './paths.js';
 
 /** The store is its cache. */
 export const rowTranslatorSchema = translatorSchema.omit({ cache: true });

@@ -4,12 +4,13 @@ import { z } from 'zod';
 import { rebaseData } from '../../config/data-config.js';
 import { executionFields } from '../../config/execution.js';
 import { isTree, type Tree } from '../../config/from-flags.js';
+import { rebase } from '../../config/rebase.js';
+import { merge, omit } from '../../config/trees.js';
 import { checkTranslator } from '../../reranking/settings.js';
 import { gridPoints } from './grid.js';
-import { expandVariables, rebase } from './paths.js';
 import { rebaseModels } from './rerank.js';
 import { rowSchema, variantFields, type Settings, type Variant } from './schema.js';
-import { merge, omit } from './trees.js';
+import { expandVariables } from './variables.js';
 
 interface RowBase {
   name: string;

@@ -1,7 +1,8 @@
 import { TOKENIZER_NAMES } from '@honyaku/bleu';
 import { searchSchema, trainingSchema } from '@honyaku/core-transformer';
+import { corpusSchema } from '@honyaku/corpus';
 import { z } from 'zod';
-import { corpusSchema, dataSchema } from '../../config/data-config.js';
+import { dataSchema } from '../../config/data-config.js';
 import { executionFields } from '../../config/execution.js';
 import { rerankSchema, rowTranslatorSchema } from './rerank.js';
 

@@ -3,11 +3,10 @@ import type { BleuOptions, Metric, Tokenizer } from '@honyaku/bleu';
 import { HonyakuError } from '@honyaku/common';
 import { readLines } from '@honyaku/common/lines';
 import { parseOptions, withDistinctDocuments } from '@honyaku/core-transformer';
-import type { TranslationRequest } from '@honyaku/corpus';
-import { corpusSchema, readCorpus, rebaseCorpus } from '../../config/data-config.js';
-import { rebase } from './paths.js';
+import { corpusSchema, readCorpus, rebaseCorpus, type TranslationRequest } from '@honyaku/corpus';
+import { rebase } from '../../config/rebase.js';
+import { omit } from '../../config/trees.js';
 import { testFields, type ExperimentFile } from './schema.js';
-import { omit } from './trees.js';
 
 export interface TestSet {
   name: string;

@@ -1,13 +1,14 @@
 import { trainingSchema, type Technique } from '@honyaku/core-transformer';
+import { filesOf } from '@honyaku/corpus';
 import type { Execution } from '@honyaku/engine';
 import { z } from 'zod';
-import { corporaIn, filesOf, openData } from '../../config/data-config.js';
+import { corporaIn, openData } from '../../config/data-config.js';
 import { executionFields, settleExecution, type ExecutionSettings } from '../../config/execution.js';
+import { pick } from '../../config/trees.js';
 import { identifyPlugin, isBuiltIn, loadPlugins } from '../../plugins.js';
 import { preludesOf } from '../../preludes/index.js';
 import type { Prelude, Task } from '../../preludes/prelude.js';
 import type { ModelRow } from '../file/rows.js';
-import { pick } from '../file/trees.js';
 import { guardAgainstChange, hashFile, hashJson, hashModel, hashShortlist, isFile, modelFiles } from './content.js';
 import { hashesOf, type Hashes } from './model-key.js';
 

@@ -1,8 +1,8 @@
 import { parseOptions, trainingSchema } from '@honyaku/core-transformer';
 import type { BackTranslation } from '../../config/back-translation-config.js';
 import type { OpenedData } from '../../config/data-config.js';
+import { withoutDefaults } from '../../config/trees.js';
 import type { Options } from '../../preludes/prelude.js';
-import { withoutDefaults } from '../file/trees.js';
 import { hashJson, hashModel, hashRecords } from './content.js';
 
 /** These stand for the files in a step's key, wherever they lie. */

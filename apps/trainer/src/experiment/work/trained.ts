@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
-import { loadModel } from '@honyaku/core-transformer';
+import { countParameters, loadModel } from '@honyaku/core-transformer';
 import { version } from '../../version.js';
 import { hashModel } from './content.js';
 import type { Materials } from './materials.js';
@@ -46,7 +46,7 @@ export async function recordOf(
   const processor = `${cpus()[0]?.model.trim() ?? process.arch} (threads: ${threads}, device: ${device})`;
   return {
     hash: await hashModel(folder),
-    parameters: Object.values(weights).reduce((count, { data }) => count + data.length, 0),
+    parameters: countParameters(weights),
     ...addUp(own, before),
     machine: `${processor}, Node ${process.versions.node}, Honyaku ${version}`,
   };

@@ -1,4 +1,4 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { HonyakuError } from '@honyaku/common';
 import { isTree, type Tree } from '../../config/from-flags.js';
 
@@ -26,5 +26,3 @@ export function expandVariables(tree: Tree): Tree {
     Object.entries(tree).map(([key, value]) => [key, WITH_PATHS.includes(key) ? expand(value) : value]),
   );
 }
-
-export const rebase = (path: string, folder: string) => (isAbsolute(path) ? path : join(folder, path));

@@ -1,6 +1,5 @@
-import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { isTree, type Tree } from '../../config/from-flags.js';
+import { isTree, type Tree } from './from-flags.js';
 
 export const pick = (tree: Tree, keys: string[]): Tree =>
   Object.fromEntries(Object.entries(tree).filter(([key]) => keys.includes(key)));
@@ -26,6 +25,5 @@ export function withoutDefaults(tree: Tree, defaults: Tree): Tree {
   return Object.fromEntries(entries.filter(([key]) => !isDefault(key)));
 }
 
-/** Stands for all in a file that bears on its figures, so that results can be matched with it. */
-export const settingsHashOf = (file: Tree) =>
-  hash('sha256', JSON.stringify(omit(file, ['title', 'description', 'out', 'store'])));
+/** Names a fault's key for `parseOptions`, in the section at `place`. */
+export const keyWithin = (place: string) => (key: string) => (key ? `${place}.${key}` : place);
