@@ -34,9 +34,7 @@ async function countCombinations(records: Records, facets: string[], assumed: Ta
     const tags = { ...assumed, ...tagsOf(record, facets) };
     const values = facets.map((facet) => (Object.hasOwn(tags, facet) ? tags[facet] : undefined));
     if (values.includes(undefined)) throw missing(facets[values.indexOf(undefined)], record);
-    const key = JSON.stringify(values);
-    if (!found.has(key)) found.set(key, { tags, pairs: 0 });
-    found.get(key)!.pairs++;
+    found.getOrInsert(JSON.stringify(values), { tags, pairs: 0 }).pairs++;
     if (found.size <= MAX_COMBINATIONS) continue;
     const cause = `The facets ${listed(facets)} have more than ${MAX_COMBINATIONS} combinations of values`;
     throw new HonyakuError('input', `${cause}; leave out any that differs from pair to pair, such as an id.`);

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { corpusBleu, corpusChrf } from '@honyaku/bleu';
@@ -29,12 +29,8 @@ export async function demoCommand(out?: string): Promise<void> {
   // Without their documents, the sentences can be parted so that no test sentence is trained on.
   const pairs = generateDialogues({ dialogues: 4000, seed: 1 }).map(({ source, target }) => ({ source, target }));
   const { train, dev: test } = holdOut(pairs, { size: 300, seed: 1 });
-  const scratch = await mkdtemp(join(tmpdir(), 'honyaku-demo-'));
-  const folder = out ?? join(scratch, 'model');
-  try {
-    const { stopped } = await runTraining({ train }, { ...options, out: folder, cache: scratch });
-    if (stopped !== 'interrupted') await translateAndScore(folder, test);
-  } finally {
-    await rm(scratch, { recursive: true });
-  }
+  await using scratch = await mkdtempDisposable(join(tmpdir(), 'honyaku-demo-'));
+  const folder = out ?? join(scratch.path, 'model');
+  const { stopped } = await runTraining({ train }, { ...options, out: folder, cache: scratch.path });
+  if (stopped !== 'interrupted') await translateAndScore(folder, test);
 }

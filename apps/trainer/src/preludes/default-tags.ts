@@ -36,11 +36,8 @@ async function devScorer(folder: string, network: Network, dev: readonly Paralle
   return async (tags: Tags): Promise<number> => {
     const label = `the dev set with ${describeTags(tags)}`;
     const requestFor = ({ source, document }: ParallelRecord) => ({ source, document, tags });
-    const outputs: string[] = [];
-    for await (const [, text] of await workshop.translate(label, model, withDistinctDocuments(dev), requestFor, {
-      beam: 1,
-    }))
-      outputs.push(text);
+    const translated = await workshop.translate(label, model, withDistinctDocuments(dev), requestFor, { beam: 1 });
+    const outputs = await Array.fromAsync(translated, ([, text]) => text);
     const { score } = corpusBleu(outputs, [references], { tokenize, onWarning: () => {} });
     console.error(`Dev BLEU ${score.toFixed(2)} with ${describeTags(tags)}`);
     return score;

@@ -25,15 +25,14 @@ export const prelude: Prelude = {
         withNewSource(denoisingPair(...translated), 'source'),
       );
 
-    const dev: ParallelRecord[] = [];
-    if (data.dev) for await (const pair of await pairsOf('the dev targets back', data.dev)) dev.push(pair);
+    const dev = data.dev && (await Array.fromAsync(await pairsOf('the dev targets back', data.dev)));
     const train = await pairsOf('the training targets back', data.train);
 
     const languages = language && `${language}-${language}`;
     const steps = task.options.preparation?.source;
     return {
       ...task,
-      data: { ...data, train, dev: data.dev && dev, languages },
+      data: { ...data, train, dev, languages },
       options: { ...task.options, languages, preparation: steps && { source: steps, target: steps } },
     };
   },

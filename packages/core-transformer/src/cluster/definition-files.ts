@@ -1,4 +1,4 @@
-import { mkdtemp, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { mkdtempDisposable, readdir, readFile, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Technique } from '../model/plugin.js';
@@ -8,8 +8,8 @@ import { loadDefinition, saveDefinition, type Definition } from '../storage/mode
 // A network travels between ranks as the files of its model folder, so they need no file system in common.
 
 async function inScratchFolder<Result>(action: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = await mkdtemp(join(tmpdir(), 'honyaku-rank-'));
-  return action(folder).finally(() => rm(folder, { recursive: true }));
+  await using scratch = await mkdtempDisposable(join(tmpdir(), 'honyaku-rank-'));
+  return await action(scratch.path);
 }
 
 export function definitionToFiles(definition: Definition): Promise<Record<string, Uint8Array>> {

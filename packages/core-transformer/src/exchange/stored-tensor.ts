@@ -10,12 +10,6 @@ export interface StoredTensor {
 
 export type StoredTensors = Record<string, StoredTensor>;
 
-function fromHalf(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
-  const size = exponent === 0 ? fraction * 2 ** -14 : exponent < 31 ? (1 + fraction) * 2 ** (exponent - 15) : NaN;
-  return bits >> 15 ? -size : size;
-}
-
 /** Copies little-endian numbers of a type, named as safetensors names it. */
 export function toFloat32(dtype: string, bytes: Uint8Array): Float32Array {
   const { buffer } = new Uint8Array(bytes);
@@ -23,8 +17,7 @@ export function toFloat32(dtype: string, bytes: Uint8Array): Float32Array {
   if (dtype === 'BF16')
     return new Float32Array(new Uint32Array(new Uint16Array(buffer)).map((bits) => bits << 16).buffer);
   if (dtype !== 'F16') throw new Error(`it has weights of the type ${JSON.stringify(dtype)}`);
-  const table = new Float32Array(2 ** 16).map((_, bits) => fromHalf(bits));
-  return new Float32Array(new Uint16Array(buffer)).map((bits) => table[bits]);
+  return new Float32Array(new Float16Array(buffer));
 }
 
 export function readForeignSafetensors(file: Buffer): StoredTensors {

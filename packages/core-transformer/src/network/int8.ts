@@ -7,8 +7,8 @@ export function int8Products({ network, weights }: Model): Multiply {
   const rounded = new Map<string, Int8Matrix>();
   return (rows, name, bias, outputs) => {
     const key = `${name} ${outputs?.join()}`;
-    if (!rounded.has(key)) rounded.set(key, quantise(weights[name], outputs));
+    const matrix = rounded.getOrInsertComputed(key, () => quantise(weights[name], outputs));
     const followsRelu = network.shape.activation === 'relu' && /^[^.]+\.\d+\.feedForward\.out\.weight$/.test(name);
-    return linearInt8(rows, rounded.get(key)!, bias, followsRelu);
+    return linearInt8(rows, matrix, bias, followsRelu);
   };
 }

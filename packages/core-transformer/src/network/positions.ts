@@ -5,9 +5,7 @@ const tables = new Map<string, HostTensor>();
 
 /** The sinusoidal encoding of every position, `[MAX_POSITIONS, width]`. */
 export function positionTable({ width, positions }: Shape): HostTensor {
-  const key = `${width} ${positions}`;
-  let table = tables.get(key);
-  if (!table) {
+  return tables.getOrInsertComputed(`${width} ${positions}`, () => {
     const data = new Float32Array(MAX_POSITIONS * width);
     for (let pair = 0; pair < width / 2; pair++) {
       const frequency = 10000 ** ((-2 * pair) / width);
@@ -17,7 +15,6 @@ export function positionTable({ width, positions }: Shape): HostTensor {
         data[position * width + cosine] = Math.cos(position * frequency);
       }
     }
-    tables.set(key, (table = { data, shape: [MAX_POSITIONS, width] }));
-  }
-  return table;
+    return { data, shape: [MAX_POSITIONS, width] };
+  });
 }

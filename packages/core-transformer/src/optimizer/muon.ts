@@ -25,10 +25,10 @@ const STEP_SIZE = 0.2;
 const identities = new Map<string, Float32Array>();
 
 function scaledIdentity(size: number, scale: number): Tensor {
-  const key = `${size} ${scale}`;
   // A graph stores an array once, however often it is used.
-  const data = identities.get(key) ?? new Float32Array(size * size).map((_, cell) => (cell % (size + 1) ? 0 : scale));
-  identities.set(key, data);
+  const data = identities.getOrInsertComputed(`${size} ${scale}`, () =>
+    new Float32Array(size * size).map((_, cell) => (cell % (size + 1) ? 0 : scale)),
+  );
   return constant({ data, shape: [size, size] });
 }
 

@@ -107,13 +107,11 @@ export class ModelTranslator implements Translator {
 
   private translatorFor(direction: Direction): Promise<LineTranslator> {
     const { models, settings, execution } = this;
-    const translator =
-      this.byDirection.get(direction) ??
+    return this.byDirection.getOrInsertComputed(direction, () =>
       setUpSearch(models, direction, settings, execution).then((setup) => {
         const rescorer = settings.rescoring && new Rescorer(models, direction, settings, execution);
         return new LineTranslator(models[0], direction, settings, this.searcherFor(models, setup, execution), rescorer);
-      });
-    this.byDirection.set(direction, translator);
-    return translator;
+      }),
+    );
   }
 }

@@ -20,8 +20,7 @@ function withPlaceholders(side: Element, numbers: Map<string, number>): string {
       occurrences.set(content, (occurrences.get(content) ?? 0) + 1);
       identity = `${content} ${occurrences.get(content)}`;
     }
-    if (!numbers.has(identity)) numbers.set(identity, numbers.size + 1);
-    return numbers.get(identity)!;
+    return numbers.getOrInsert(identity, numbers.size + 1);
   }
 
   function write(node: Element | string): string {

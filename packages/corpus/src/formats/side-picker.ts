@@ -18,8 +18,7 @@ export class SidePicker {
    */
   pick(tags: string[], line: number, usualSource = ''): [number, number] | undefined {
     const key = tags.join(' ');
-    if (!this.known.has(key)) this.known.set(key, this.choose(tags, line, usualSource));
-    return this.known.get(key);
+    return this.known.getOrInsertComputed(key, () => this.choose(tags, line, usualSource));
   }
 
   /** For a file that gave no pair. */

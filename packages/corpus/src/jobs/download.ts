@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -24,7 +24,7 @@ export interface DownloadOptions {
 
 const unzipped = (bytes: Buffer, name: string) =>
   name.endsWith('.gz') ? gunzipSync(bytes, { maxOutputLength: MAX_BYTES }) : bytes;
-const matches = (text: Buffer, { sha256 }: PublicFile) => createHash('sha256').update(text).digest('hex') === sha256;
+const matches = (text: Buffer, { sha256 }: PublicFile) => hash('sha256', text) === sha256;
 
 async function fetchText(url: string): Promise<Buffer> {
   const failure = (cause: string) =>

@@ -123,7 +123,6 @@ export class Lanes {
   }
 
   private modelOf(fn: TensorFunction, index: number): Uint8Array {
-    if (!this.models.has(fn)) this.models.set(fn, toOnnx(fn, this.examples[index]));
-    return this.models.get(fn)!;
+    return this.models.getOrInsertComputed(fn, () => toOnnx(fn, this.examples[index]));
   }
 }

@@ -46,8 +46,7 @@ export function narrowToMasks(builder: Builder, usable: Float32Array): void {
   const narrowed = new Map([...tail].flatMap(({ output }) => output.map((name) => [name, name])));
   const narrow = (name: string) => {
     if (constants.has(name)) return name;
-    if (!narrowed.has(name)) narrowed.set(name, builder.node('GatherND', [name, masked])); // [1, copies, width]
-    return narrowed.get(name)!;
+    return narrowed.getOrInsertComputed(name, () => builder.node('GatherND', [name, masked])); // [1, copies, width]
   };
   for (const node of graph.node.splice(0)) {
     if (tail.has(node)) node.input = node.input.map(narrow);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { HonyakuError } from '@honyaku/common';
 import type { Files } from '@honyaku/core-transformer';
 import { z } from 'zod';
@@ -22,7 +22,7 @@ const schema = z.strictObject({
   target: side,
 });
 
-const sha256 = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');
+const sha256 = (bytes: Uint8Array) => hash('sha256', bytes);
 
 export const hasGrammar = (files?: Files): files is Files => files !== undefined && WORDS in files;
 

@@ -21,16 +21,15 @@ const TABLES = {
 function fileNamer(...reserved: string[]): (name: string) => string {
   const given = new Map<string, string>();
   const taken = new Set(reserved);
-  return (name) => {
-    if (given.has(name)) return given.get(name)!;
+  function unusedName(name: string): string {
     const words = name.toLowerCase().match(/[\p{L}\p{N}]+(\.\d+)*/gu) ?? ['unnamed'];
     const plain = [...words.join('-')].slice(0, MAX_NAME).join('');
     let unique = plain;
     for (let copy = 2; taken.has(unique); copy++) unique = `${plain}-${copy}`;
     taken.add(unique);
-    given.set(name, unique);
     return unique;
-  };
+  }
+  return (name) => given.getOrInsertComputed(name, unusedName);
 }
 
 /** Removes links, and the folders that held nothing else. What a user has put among them stays. */

@@ -31,11 +31,7 @@ export interface Materials {
 /** Calls `make` once for each distinct JSON value. */
 export function once<Input, Output>(make: (input: Input) => Output): (input: Input) => Output {
   const made = new Map<string, Output>();
-  return (input) => {
-    const key = JSON.stringify(input);
-    if (!made.has(key)) made.set(key, make(input));
-    return made.get(key)!;
-  };
+  return (input) => made.getOrInsertComputed(JSON.stringify(input), () => make(input));
 }
 
 async function readData({ data: given, languages, from }: Pick<Settings, 'data' | 'languages' | 'from'>) {

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onFile } from '@honyaku/common';
@@ -26,7 +26,7 @@ function sampleOf(requests: TranslationRequest[]) {
  * above it. The vocabularies and encoded corpora stay in the cache for the real trainings. Preludes get stand-ins.
  */
 export async function rehearse({ runs }: Plan, file: string): Promise<void> {
-  const scratch = await onFile('write', tmpdir(), () => mkdtemp(join(tmpdir(), 'honyaku-rehearsal-')));
+  await using scratch = await onFile('write', tmpdir(), () => mkdtempDisposable(join(tmpdir(), 'honyaku-rehearsal-')));
   const standIns = new Map<Step, string>();
 
   async function modelOf(training: Training): Promise<string> {
@@ -34,7 +34,7 @@ export async function rehearse({ runs }: Plan, file: string): Promise<void> {
     if (step.isDone) return step.folder;
     if (standIns.has(step)) return standIns.get(step)!;
     const from = parent && (await modelOf(parent.training));
-    const out = join(scratch, `${standIns.size}`);
+    const out = join(scratch.path, `${standIns.size}`);
     const context = { ...(await materials.settled()), techniques: materials.techniques, signal: AbortSignal.abort() };
     const { data, options } = await prepare(training.taskFrom(from), materials.preludes, idleWorkshop);
     await train(data, { ...options, out }, context);
@@ -43,20 +43,16 @@ export async function rehearse({ runs }: Plan, file: string): Promise<void> {
     return out;
   }
 
-  try {
-    for (const [row, own] of runs) {
-      const run = own.find(({ translations }) => [...translations.values()].some((step) => !step.isDone));
-      if (!run || !('search' in row)) continue;
-      const { training, translations, check } = run;
-      console.error(`Preparing and checking "${row.name}"`);
-      await within(placeOfRow(file, row.name), async () => {
-        if (!training || !('settings' in row)) return check?.();
-        const samples = [...translations.keys()].map((test) => sampleOf(requestsFor(row, test)));
-        await translateWith(await modelOf(training), training.materials, row.search, samples);
-        await check?.(await modelOf(training));
-      });
-    }
-  } finally {
-    await rm(scratch, { recursive: true });
+  for (const [row, own] of runs) {
+    const run = own.find(({ translations }) => [...translations.values()].some((step) => !step.isDone));
+    if (!run || !('search' in row)) continue;
+    const { training, translations, check } = run;
+    console.error(`Preparing and checking "${row.name}"`);
+    await within(placeOfRow(file, row.name), async () => {
+      if (!training || !('settings' in row)) return check?.();
+      const samples = [...translations.keys()].map((test) => sampleOf(requestsFor(row, test)));
+      await translateWith(await modelOf(training), training.materials, row.search, samples);
+      await check?.(await modelOf(training));
+    });
   }
 }

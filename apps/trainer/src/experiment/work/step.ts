@@ -72,9 +72,10 @@ export class Steps {
 
   add<Result>(work: Work<Result>): Step<Result> {
     const key = JSON.stringify([work.kind, work.inputs, work.needs?.map((step) => this.places.get(step))]);
-    const step = this.byKey.get(key) ?? new Step(this.cache, work);
-    if (!this.places.has(step)) this.places.set(step, this.inOrder.push(step));
-    this.byKey.set(key, step);
-    return step as Step<Result>;
+    return this.byKey.getOrInsertComputed(key, () => {
+      const step = new Step(this.cache, work);
+      this.places.set(step, this.inOrder.push(step));
+      return step;
+    }) as Step<Result>;
   }
 }

@@ -67,7 +67,7 @@ export class Training {
       after: this.step,
       make,
     });
-    branchPoints.set(this.step, (branchPoints.get(this.step) ?? new Map<number, Step<Trained>>()).set(step, point));
+    branchPoints.getOrInsert(this.step, new Map()).set(step, point);
     return point;
   }
 

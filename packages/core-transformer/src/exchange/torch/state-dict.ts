@@ -69,8 +69,7 @@ function scopeOf(storages: Map<string, Storage>): PickleScope {
     },
     persistent(id) {
       const [, type, key] = storageId.parse((id as unknown[]).slice(0, 3));
-      if (!storages.has(key)) storages.set(key, new Storage(STORAGE_TYPES.get(type)!));
-      return storages.get(key);
+      return storages.getOrInsertComputed(key, () => new Storage(STORAGE_TYPES.get(type)!));
     },
   };
 }
