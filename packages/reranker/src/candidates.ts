@@ -3,7 +3,7 @@ import type { Hypothesis, Translation } from '@honyaku/corpus';
 import type { Candidate, CandidateList } from './types.js';
 
 /** Comparing every pair of this many takes seconds for one sentence. */
-export const MAX_CANDIDATES = 4096;
+const MAX_CANDIDATES = 4096;
 
 /** Each text once, with its count. A blank is no translation of a sentence, and the only one of a blank line. */
 export function distinct({ source, candidates }: CandidateList): Candidate[] {

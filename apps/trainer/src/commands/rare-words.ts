@@ -1,5 +1,5 @@
 import { access, writeFile } from 'node:fs/promises';
-import { HonyakuError, onFile, repeatable } from '@honyaku/common';
+import { HonyakuError, inGroups, onFile, repeatable } from '@honyaku/common';
 import { isPipe, readLines, streamLines } from '@honyaku/common/lines';
 import { checkOutputs, mixCorpora } from '@honyaku/corpus';
 import { describeRareWords, formatEntry, Lexicon, pivotTable, RareWordsTally, type Texts } from '@honyaku/paraphrase';
@@ -7,7 +7,7 @@ import { z } from 'zod';
 import type { FlagValues } from '../cli/flags.js';
 import { rareWordsFlags } from '../cli/rare-words.js';
 import { parseFlags } from '../config/parse-flags.js';
-import { flatMapped, inGroups } from '../preludes/records.js';
+import { flatMapped } from '../preludes/records.js';
 import { learnRewriter, rareWordsSchema } from '../rare-words.js';
 import { print } from '../standard-streams.js';
 

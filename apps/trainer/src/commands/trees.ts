@@ -1,4 +1,4 @@
-import { HonyakuError } from '@honyaku/common';
+import { HonyakuError, inGroups } from '@honyaku/common';
 import { readLines } from '@honyaku/common/lines';
 import { directionFor, MAX_POSITIONS } from '@honyaku/core-transformer';
 import { formatConllu } from '@honyaku/corpus';
@@ -9,7 +9,6 @@ import { treesFlags } from '../cli/trees.js';
 import { executionFields, settleExecution } from '../config/execution.js';
 import { parseFlags } from '../config/parse-flags.js';
 import { loadFlagged, loadModelWith } from '../plugins.js';
-import { inGroups } from '../preludes/records.js';
 import { inputAt, print, STANDARD_INPUT } from '../standard-streams.js';
 import { isUnspacedJapanese, parseWords, spaceWords, spansOf, wordsOf } from './align-words.js';
 import { tagsSchema } from './translate-requests.js';

@@ -1,5 +1,5 @@
 import { mkdir } from 'node:fs/promises';
-import { onFile, repeatable } from '@honyaku/common';
+import { inGroups, onFile, repeatable } from '@honyaku/common';
 import { ModelTranslator, searchSchema, StepCache } from '@honyaku/core-transformer';
 import type { SearchOptions, TrainingData } from '@honyaku/core-transformer';
 import type { TranslationRequest } from '@honyaku/corpus';
@@ -11,7 +11,7 @@ import { recordOf, startMeter, type Trained } from '../experiment/work/trained.j
 import { loadModelWith, techniquesIn, withBuiltIns } from '../plugins.js';
 import { runTraining } from '../run-training.js';
 import type { Options } from './prelude.js';
-import { flatMapped, inGroups, type Many } from './records.js';
+import { flatMapped, type Many } from './records.js';
 import type { KeptModel, Workshop } from './workshop.js';
 
 /** Translations are saved in parts of this many, so a kill loses one part at most. */

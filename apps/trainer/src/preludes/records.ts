@@ -17,9 +17,3 @@ export function flatMapped<Item, Result>(
     }
   });
 }
-
-export async function* inGroups<Item>(items: Many<Item>, size: number): AsyncGenerator<Item[]> {
-  const group: Item[] = [];
-  for await (const item of items) if (group.push(item) === size) yield group.splice(0);
-  if (group.length > 0) yield group;
-}

@@ -3,6 +3,7 @@ import type { HostTensors } from '@honyaku/engine';
 import type { Pass, Side } from '../model/architecture.js';
 import type { Network } from '../model/network.js';
 import { MAX_POSITIONS } from '../model/shape.js';
+import { total } from '../total.js';
 import type { Example } from './example.js';
 import { layOut, perToken } from './layout.js';
 
@@ -39,12 +40,12 @@ export function featureInputs(
   examples: Example[],
   rows: number[],
 ): HostTensors {
-  const total = rows.reduce((sum, count) => sum + count, 0);
+  const allRows = total(rows);
   const inputs: HostTensors = {};
   for (const [name, { sequence, type }] of Object.entries(features)) {
     if (sequence !== pass.sequence) continue;
-    const values = type === 'float' ? new Float32Array(total) : new Int32Array(total);
-    const present = new Float32Array(total);
+    const values = type === 'float' ? new Float32Array(allRows) : new Int32Array(allRows);
+    const present = new Float32Array(allRows);
     let start = 0;
     examples.forEach((example, index) => {
       const given = example.features[name] as Example['features'][string] | undefined;
@@ -71,7 +72,7 @@ export function featureInputs(
 function passInputs(network: BatchingNetwork, pass: Pass, examples: Example[], multiple: number): HostTensors {
   const { bosId, eosId } = network.tokenizers[pass.language];
   const rows = examples.map((example) => rowCount(example, pass));
-  const ended = new Int32Array(rows.reduce((total, count) => total + count, 0)).fill(eosId);
+  const ended = new Int32Array(total(rows)).fill(eosId);
   const started = new Int32Array(ended.length).fill(bosId);
   let start = 0;
   examples.forEach((example, index) => {

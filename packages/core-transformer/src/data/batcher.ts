@@ -12,7 +12,7 @@ const longestSide = (rows: RowCounts, index: number) => rows.reduce((most, side)
  * Cuts examples, in the given order, into batches of at most `tokens` rows a side. One longer than that goes alone.
  * Attention's padded grid is held to twice that size, which only a run of very uneven lengths reaches.
  */
-export function cutBatches(order: Iterable<number>, rows: RowCounts, tokens: number): number[][] {
+function cutBatches(order: Iterable<number>, rows: RowCounts, tokens: number): number[][] {
   const batches: number[][] = [];
   let batch: number[] = [];
   let totals = rows.map(() => 0);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { repeatable } from '@honyaku/common';
 import type { ParallelRecord, Translation } from '@honyaku/corpus';
 import type { Side } from '../model/architecture.js';
 import type { Plugin, Sentence } from '../model/plugin.js';
@@ -46,7 +47,7 @@ export async function withCarried(given: Records, plugins: Plugin[]): Promise<{ 
   }
   const hash = createHash('sha256');
   for await (const { carried = [] } of records()) hash.update(JSON.stringify(carried));
-  return { records: { [Symbol.asyncIterator]: records }, hash: hash.digest('hex') };
+  return { records: repeatable(records), hash: hash.digest('hex') };
 }
 
 /**

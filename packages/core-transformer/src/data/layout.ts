@@ -1,4 +1,5 @@
 import type { HostTensor, HostTensors, Placement, Tensor, Tensors } from '@honyaku/engine';
+import { total } from '../total.js';
 
 /** Added to a score to hide its key. It is finite, so that a row with every key hidden gives no NaN. */
 export const HIDDEN = -1e9;
@@ -46,7 +47,7 @@ export function perToken(pass: string, data: HostTensor['data']): HostTensor {
 /** The inputs that `layoutOf` reads, for sentences of the given lengths in a grid `length` wide. */
 export function layOut(pass: string, lengths: number[], length: number, heads: number): HostTensors {
   const sentences = lengths.length;
-  const tokens = lengths.reduce((total, count) => total + count, 0);
+  const tokens = total(lengths);
   const [positions, sentenceOfToken, cellOfToken] = [0, 1, 2].map(() => new Int32Array(tokens));
   const tokenOfCell = new Int32Array(sentences * length).fill(tokens);
   const cellOfHead = new Int32Array(tokens * heads);

@@ -1,5 +1,6 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { repeatable } from '@honyaku/common';
 import { techniqueOptions, type Network } from '../model/network.js';
 import type { Files, Keep } from '../model/plugin.js';
 import { sha256 } from '../storage/safetensors.js';
@@ -37,7 +38,7 @@ export function withStudies(given: Records, set: TrainingSet, network: Network, 
   const key = techniques.map(
     (use, i) => 'study' in plugins[i] && [use.technique.name, techniqueOptions(use), hashOf(use.files)],
   );
-  return { records: { [Symbol.asyncIterator]: records }, key };
+  return { records: repeatable(records), key };
 }
 
 function hashOf(files: Files = {}): string {

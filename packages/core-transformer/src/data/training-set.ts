@@ -1,4 +1,4 @@
-import { HonyakuError } from '@honyaku/common';
+import { HonyakuError, repeatable } from '@honyaku/common';
 import { holdOut, keeping, type ParallelRecord } from '@honyaku/corpus';
 import { survey, type Records, type Survey } from './survey.js';
 
@@ -44,13 +44,7 @@ export async function openTrainingSet(data: TrainingData): Promise<TrainingSet> 
     const cure = 'give data that stays the same and can be read more than once';
     throw new HonyakuError('input', `The training data had ${records} pairs, and then ${seen}; ${cure}.`);
   }
-  return {
-    ...totals,
-    sample: keeping(isTrainedOn)(sample),
-    train: { [Symbol.asyncIterator]: train },
-    dev,
-    devHash: given?.hash,
-  };
+  return { ...totals, sample: keeping(isTrainedOn)(sample), train: repeatable(train), dev, devHash: given?.hash };
 }
 
 /** Stands for the set's training records in a cache key. */

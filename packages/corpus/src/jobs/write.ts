@@ -1,3 +1,4 @@
+import { inGroups } from '@honyaku/common';
 import type { ParallelRecord } from '../types.js';
 import { writeTogether, type Safeguards } from './output-files.js';
 import { Contents, recordWriter } from './record-writer.js';
@@ -14,8 +15,6 @@ export async function writeCorpus(
   for await (const record of records) contents.note(record);
   await writeTogether(paths, safeguards, async (append) => {
     const write = await recordWriter(paths, append, contents, languages);
-    const group: ParallelRecord[] = [];
-    for await (const record of records) if (group.push(record) === GROUP) await write(group.splice(0));
-    await write(group);
+    for await (const group of inGroups(records, GROUP)) await write(group);
   });
 }

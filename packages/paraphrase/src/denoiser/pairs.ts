@@ -1,4 +1,4 @@
-import { HonyakuError } from '@honyaku/common';
+import { HonyakuError, inGroups } from '@honyaku/common';
 import type { ParallelRecord, Translator } from '@honyaku/corpus';
 
 const GROUP = 1024;
@@ -24,7 +24,5 @@ export async function* denoisingPairs(
   records: Iterable<ParallelRecord> | AsyncIterable<ParallelRecord>,
   reverse: Translator,
 ): AsyncGenerator<ParallelRecord> {
-  const group: ParallelRecord[] = [];
-  for await (const record of records) if (group.push(record) === GROUP) yield* await pairsOf(group.splice(0), reverse);
-  if (group.length > 0) yield* await pairsOf(group, reverse);
+  for await (const group of inGroups(records, GROUP)) yield* await pairsOf(group, reverse);
 }
