@@ -70,6 +70,8 @@ test.each([
   'Save {n}% on v{version}, {width}px wide',
   'Got %d%% of %.1fMB',
   'Hi\\n{first}{last}',
+  '{h}:{m} is late',
+  '%s: %s: no file. {a} : <b>gone</b>',
 ])('no space is added to %s', async (source) => {
   expect((await wrap(String).one(source)).text).toBe(source);
 });
@@ -83,6 +85,12 @@ test("a multilingual model's language goes before every sentence", async () => {
   const { asked, one } = wrap((source) => source.replace('>>jpn<< ', ''));
   expect((await one('>>jpn<< Hi {a}! Go <b>home</b>.')).text).toBe('Hi {a}! Go <b>home</b>.');
   expect(asked.map(({ source }) => source)).toEqual(['>>jpn<< Hi {a}!', '>>jpn<< Go home.', '>>jpn<< home']);
+});
+
+test('a label stays in front, and the model never sees it', async () => {
+  const { asked, one } = wrap(dictionary);
+  expect((await one('%s: Tom likes cars.')).text).toBe('%s: トム、自動車、好き。');
+  expect(asked).toEqual([{ source: 'Tom likes cars.' }]);
 });
 
 test('a model that can copy placeholders is asked once', async () => {
@@ -136,6 +144,9 @@ describe('HTML', () => {
     ['the&nbsp;&lt;em&gt; tag, caf&eacute;', 'THE &lt;em&gt; TAG, CAFÉ'],
     ['see &lt;https://a.jp/?b&amp;c&gt; now', 'SEE &lt; https://a.jp/?b&amp;c &gt; NOW'],
     ['</td><b>a<i>b</b>c</i> d <a href="e', '</td><b>A<i>B</b>C</i> D <a href="e'],
+    ['<p translate=no>a</b> c</p>d', '<p translate=no>a</b> c</p>D'],
+    ['<i>a</i> <code>b</i>c</br>d</code> e', '<i>A</i> <code>b</i>c</br>d</code> E'],
+    ['<div><span translate=no>a</div>b', '<div><span translate=no>a</div>B'],
     ['<a>one</a> | <a>two</a>', '<a>ONE</a> | <a>TWO</a>'],
   ])('%s keeps its markup byte for byte', async (source, text) => {
     expect((await wrap(shout, 'html').one(source)).text).toBe(text);
@@ -157,7 +168,7 @@ describe('HTML', () => {
     expect(proseOf('<script>let a</script><p>猫<b>だ</b>{name}', 'html').trim()).toBe('猫だ');
   });
 
-  test.each(['<b>', '</b>', '<b>a</b> b ', 'a {b} ', 'a %s. ', '<code>', '<p translate=no>', '<a b="'])(
+  test.each(['<b>', '</b>', '<b>a</b> b ', 'a {b} ', 'a %s. ', '%s: a ', '<code>', '<p translate=no>', '<a b="'])(
     'a long run of %s comes through',
     async (unit) => {
       const source = unit.repeat(2000);

@@ -9,12 +9,14 @@ export type Texts = Pick<TranslateRequest, 'q' | 'context'>;
 const bytesFor = (characters: number) => 9 * characters + 65_536;
 /** Even a very short line or request is work, so each counts in the queue for at least this many characters. */
 const LEAST = { line: 20, request: 200 };
+/** In HTML, each text that follows a tag may be translated on its own, as a line is. */
+const TEXT_AFTER_TAG = /(?<=>)(?=\s*[^\s<])/;
 
 const textsOf = ({ q, context = [] }: Texts) => [q, context.flatMap(({ source, target }) => [source, target])].flat();
 
 /** What a request counts for in the queue. */
 export function costOf(request: TranslateRequest): number {
-  const lines = textsOf(request).flatMap((text) => text.split('\n'));
+  const lines = textsOf(request).flatMap((text) => text.split(request.format === 'html' ? TEXT_AFTER_TAG : '\n'));
   const characters = lines.reduce((sum, { length }) => sum + Math.max(length, LEAST.line), 0);
   return Math.max(characters * (1 + (request.paraphrases ?? 0)), LEAST.request);
 }

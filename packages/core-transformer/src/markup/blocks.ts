@@ -17,16 +17,22 @@ const DEEPEST = 16;
 
 const isTag = (token: Token): token is Tag => typeof token === 'object' && 'role' in token;
 
-/** The index after the element that opens at `start`, and whether its own end tag closed it. */
-function endOf(tokens: Token[], start: number): { end: number; closed: boolean } {
+/**
+ * The index after the element that opens at `start`, and whether its own end tag closed it. The end tag of an element
+ * `around` it ends it too, and a stray one does not.
+ */
+function endOf(tokens: Token[], start: number, around: Map<string, number>): { end: number; closed: boolean } {
   const { name } = tokens[start] as Tag;
   const open = new Map<string, number>();
   for (let end = start + 1; end < tokens.length; end++) {
     const tag = tokens[end];
     if (!isTag(tag) || tag.role === 'empty') continue;
     const depth = open.get(tag.name) ?? 0;
-    if (tag.role === 'close' && depth === 0)
-      return tag.name === name ? { end: end + 1, closed: true } : { end, closed: false };
+    if (tag.role === 'close' && depth === 0) {
+      if (tag.name === name) return { end: end + 1, closed: true };
+      if (around.get(tag.name)) return { end, closed: false };
+      continue;
+    }
     if (tag.role === 'open' && tag.name === name && ENDED_BY_SIBLING.has(name) && open.size === 0)
       return { end, closed: false };
     if (tag.role === 'close' && depth === 1) open.delete(tag.name);
@@ -50,12 +56,16 @@ export function blocksOf(source: string, isHtml: boolean): Block[] {
     run = [];
   }
   const everClosed = new Set(tokens.filter(isTag).flatMap(({ role, name }) => (role === 'close' ? [name] : [])));
+  /** How many elements of each name have started and not ended. */
+  const around = new Map<string, number>();
 
   for (let index = 0; index < tokens.length; index++) {
     const token = tokens[index];
+    if (isTag(token) && !token.untranslated && token.role !== 'empty')
+      around.set(token.name, Math.max(0, (around.get(token.name) ?? 0) + (token.role === 'open' ? 1 : -1)));
     if (!isTag(token)) run.push(token);
     else if (token.untranslated && token.role === 'open') {
-      const { end, closed } = endOf(tokens, index);
+      const { end, closed } = endOf(tokens, index, around);
       const parts = tokens.slice(index, end);
       const last = tokens[closed ? end - 1 : end] as Tag | undefined;
       const raw = source.slice(token.start, last && last.start + (closed ? last.raw.length : 0));

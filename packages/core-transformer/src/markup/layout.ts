@@ -7,6 +7,8 @@ import { MarkedSentence } from './sentence.js';
 
 /** With more elements than this in a sentence, the text in and between them is translated apart. */
 const MOST_ELEMENTS = 32;
+/** After a piece that starts a sentence, this makes it a label, as in `%s: no such file`. */
+const LABEL_END = /^\s*[:：]\s+/;
 
 /** Writes a stretch of the result, given the translation of each sentence. */
 type Write = (translationOf: (sentence: MarkedSentence) => string) => string;
@@ -57,6 +59,14 @@ export function layOut(source: string, isHtml: boolean): { sentences: MarkedSent
     return (translationOf) => translationOf(marked);
   }
 
+  /** A label is no word of its sentence, and a name in its place would be taken for the subject. */
+  function labelled(nodes: Inline[]): Write {
+    const [label, next, ...rest] = nodes;
+    if (typeof next !== 'string' || !isPiece(label) || !LABEL_END.test(next)) return sentence(nodes);
+    const [colon] = LABEL_END.exec(next)!;
+    return inTurn([() => label.raw + escape(colon), sentence([next.slice(colon.length), ...rest].filter(Boolean))]);
+  }
+
   function run(nodes: Inline[]): Write {
     if (!hasWords(textOf(nodes))) return inTurn(nodes.map(apart));
     // An image or a comment at either end stays there.
@@ -68,7 +78,7 @@ export function layOut(source: string, isHtml: boolean): { sentences: MarkedSent
     // A run with no piece or tag goes to the translator whole, as a line would.
     const parts = nodes.every((node) => typeof node === 'string') ? [nodes] : sentencesOf(nodes);
     const [before, after] = [text.slice(0, text.search(/\S/)), text.slice(text.trimEnd().length)];
-    const body = inTurn(parts.map(sentence), (texts) => joinParts(texts.map((part) => part.trim())));
+    const body = inTurn(parts.map(labelled), (texts) => joinParts(texts.map((part) => part.trim())));
     return inTurn([() => escape(before), body, () => escape(after)]);
   }
 
