@@ -33,12 +33,22 @@ function openFile(path: string): AsyncIterable<Uint8Array> {
   return /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => {}) : file;
 }
 
-const open = (input: TextInput) => (typeof input === 'string' ? { name: input, bytes: openFile(input) } : input);
+export const nameOf = (input: TextInput) => (typeof input === 'string' ? input : input.name);
+const bytesOf = (input: TextInput) => (typeof input === 'string' ? openFile(input) : input.bytes);
+
+function strictDecoder(encoding: string) {
+  try {
+    return new TextDecoder(encoding, { fatal: true });
+  } catch (cause) {
+    const cure = 'try shift_jis, euc-jp, utf-16le or utf-16be';
+    throw new HonyakuError('option', `There is no encoding "${encoding}"; ${cure}.`, { cause });
+  }
+}
 
 /** Text in pieces that may end anywhere, for formats whose records are not lines. A byte order mark is dropped. */
 export async function* streamText(input: TextInput, encoding: string): AsyncGenerator<string> {
-  const { name, bytes } = open(input);
-  const decoder = new TextDecoder(encoding, { fatal: true });
+  const name = nameOf(input);
+  const decoder = strictDecoder(encoding);
   let line = 1;
   function decode(chunk?: Uint8Array): string {
     try {
@@ -50,7 +60,7 @@ export async function* streamText(input: TextInput, encoding: string): AsyncGene
     }
   }
   try {
-    for await (const chunk of bytes) {
+    for await (const chunk of bytesOf(input)) {
       const text = decode(chunk);
       line += countLineFeeds(text);
       yield text;
@@ -101,9 +111,8 @@ function firstInvalidLine(block: Buffer): number {
  * lone CR or U+2028, and so misalign parallel files. A byte order mark at the start is dropped.
  */
 export async function* streamLines(input: TextInput, encoding?: string): AsyncGenerator<string[]> {
-  const opened = open(input);
-  const { name } = opened;
-  const bytes = encoding === undefined || encoding === 'utf-8' ? opened.bytes : asUtf8(opened, encoding);
+  const name = nameOf(input);
+  const bytes = encoding === undefined || encoding === 'utf-8' ? bytesOf(input) : asUtf8(input, encoding);
   let linesRead = 0;
   try {
     for await (const block of wholeLineBlocks(bytes, name)) {

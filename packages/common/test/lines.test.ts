@@ -57,6 +57,11 @@ describe('readLines', () => {
     await expect(reading).rejects.toThrow(failure('input', /line 2: longer than 16 MiB/));
   });
 
+  it('names an unknown encoding as the fault', async () => {
+    const reading = Array.fromAsync(streamLines(scratchFile('a', 'text\n'), 'sjis-2'));
+    await expect(reading).rejects.toThrow(failure('option', /no encoding "sjis-2"/));
+  });
+
   it.each([
     ['is missing', () => `${scratchFile('a', '')}.lost`, /a\.lost: it does not exist/],
     ['is missing, as gzip', () => `${scratchFile('a', '')}.gz`, /a\.gz: it does not exist/],

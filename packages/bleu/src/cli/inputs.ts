@@ -1,5 +1,5 @@
 import { HonyakuError } from '@honyaku/common';
-import { readLines, type TextInput } from '@honyaku/common/lines';
+import { nameOf, readLines, type TextInput } from '@honyaku/common/lines';
 import { checkRange } from '../metrics/metric.js';
 import { trimEnd } from '../python-text.js';
 import { mistake } from './arguments.js';
@@ -20,7 +20,7 @@ const badInput = (message: string) => new HonyakuError('input', message);
 const lineCount = ({ name, lines }: Text) => `${name} has ${lines.length} line${lines.length === 1 ? '' : 's'}`;
 
 async function readText(input: TextInput): Promise<Text> {
-  const name = typeof input === 'string' ? input : input.name;
+  const name = nameOf(input);
   const lines = await readLines(input);
   if (lines.length === 0) throw badInput(`Nothing to score: ${name} is empty; check the step that wrote it.`);
   return { name, lines };

@@ -1,4 +1,4 @@
-import { streamLines, type TextInput } from '@honyaku/common/lines';
+import { nameOf, streamLines, type TextInput } from '@honyaku/common/lines';
 import { malformed } from '../formats/record.js';
 import type { ParsedWord } from '../types.js';
 
@@ -25,7 +25,7 @@ function placesIn(names: string[]) {
 
 /** The sentences of a CoNLL-U or CoNLL-X file, in groups as they arrive. Empty nodes are passed over. */
 export async function* streamConllu(input: TextInput): AsyncGenerator<ConlluSentence[]> {
-  const name = typeof input === 'string' ? input : input.name;
+  const name = nameOf(input);
   let places = placesIn(COLUMNS);
   let [line, done] = [0, [] as ConlluSentence[]];
   let open: ConlluSentence | undefined;
