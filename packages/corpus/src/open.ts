@@ -1,5 +1,5 @@
 import { access } from 'node:fs/promises';
-import { HonyakuError, onFile } from '@honyaku/common';
+import { HonyakuError, isObject, onFile, repeatable } from '@honyaku/common';
 import { isPipe } from '@honyaku/common/lines';
 import { readLocation } from './formats/index.js';
 import type { Groups } from './formats/record.js';
@@ -30,9 +30,7 @@ export async function openWhole(corpus: Corpus, again: boolean): Promise<Pass> {
   const constant = corpus.name === undefined ? corpus.fields : { corpus: corpus.name, ...corpus.fields };
   const withFields = (record: ParallelRecord) => {
     const own = record.fields?.tags;
-    const tags = corpus.tags && {
-      tags: { ...(typeof own === 'object' && !Array.isArray(own) && own), ...corpus.tags },
-    };
+    const tags = corpus.tags && { tags: { ...(isObject(own) && own), ...corpus.tags } };
     return { ...record, fields: { ...record.fields, ...constant, ...tags } };
   };
   const hasFields = constant ?? corpus.tags;
@@ -86,16 +84,14 @@ export async function mixCorpora(corpora: Corpus[], languages?: string): Promise
     const passes = await openPasses(parseCorpus(corpus, languages), true);
     parts.push(...passes.map((pass, copy) => ({ pass, prefix: `${place + 1}.${copy + 1}:`, repeated: copy > 0 })));
   }
-  return {
-    async *[Symbol.asyncIterator]() {
-      for (const { pass, prefix, repeated } of parts) {
-        for await (const records of pass()) {
-          for (const record of records) {
-            const own = record.document === undefined ? record : { ...record, document: prefix + record.document };
-            yield repeated ? { ...own, repeated } : own;
-          }
+  return repeatable(async function* () {
+    for (const { pass, prefix, repeated } of parts) {
+      for await (const records of pass()) {
+        for (const record of records) {
+          const own = record.document === undefined ? record : { ...record, document: prefix + record.document };
+          yield repeated ? { ...own, repeated } : own;
         }
       }
-    },
-  };
+    }
+  });
 }

@@ -24,5 +24,7 @@ export function findWords(text: string): Span[] {
 /** Whether it is made of letters, and so may replace a word or be replaced. */
 export const isWord = (text: string) => /^\p{L}[\p{L}\p{M}]*(?:['’][\p{L}\p{M}]+)*$/u.test(text);
 
+export const capitalised = (text: string) => text.replace(/^./u, (first) => first.toUpperCase());
+
 /** Equal for texts that differ only in letter case, character width or spacing, which is no rewording. */
 export const wordingOf = (text: string) => text.normalize('NFKC').toLowerCase().replace(/\s+/g, '');

@@ -3,6 +3,7 @@ import { BpeTokenizer } from './bpe-tokenizer.js';
 import { Merger } from './merger.js';
 import { BYTE_PIECES, newReserved, SPECIAL_TOKENS } from './model.js';
 import { countCharacters, countWords, type CountedCharacter, type WordCounts } from './word-counts.js';
+import { utf8Length } from './words.js';
 
 export interface LearnOptions {
   /** An upper bound on the whole vocabulary: reserved tokens, 256 byte pieces, characters and merges. */
@@ -19,8 +20,7 @@ export interface LearnOptions {
  * than the count of a pair with the character in it, so a character always gets in before its merges.
  */
 function worth({ code, count }: CountedCharacter): number {
-  const bytes = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-  return count * bytes ** 2;
+  return count * utf8Length(code) ** 2;
 }
 
 /** Characters and merges compete for the `room`, so that rare characters do not crowd out common words. */

@@ -1,5 +1,6 @@
+import { isObject } from '@honyaku/common';
 import { BpeTokenizer } from './bpe-tokenizer.js';
-import { damaged, isObject } from './json.js';
+import { damaged } from './damaged.js';
 import { Preparation, type WordEnds } from './preparation.js';
 import { readModel } from './read-json.js';
 import { checkedModel, SENTENCE_PIECE } from './sentencepiece/model.js';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { HonyakuError } from '@honyaku/common';
-import { damaged, isObject, type JsonObject } from './json.js';
+import { HonyakuError, isObject, type JsonObject } from '@honyaku/common';
+import { damaged } from './damaged.js';
 import { BYTE_PIECES, isCharacter, looksLikeByte, SPECIAL_TOKENS, type BpeModel } from './model.js';
 import { PREPARATION_STEPS, type PreparationStep } from './preparation.js';
 import { MODEL_SETTINGS, pipeline, STEP_TYPES } from './write-json.js';

@@ -65,6 +65,7 @@ KINDS.forEach(({ ranges }, kind) => ranges.forEach(([first, last]) => kindOf.fil
 
 /** How many UTF-16 units a code point takes. */
 export const unitsOf = (code: number) => (code > 0xffff ? 2 : 1);
+export const utf8Length = (code: number) => (code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4);
 
 /** The rule of `forEachWord`, as a regular expression for Hugging Face. */
 export function wordPattern(): string {

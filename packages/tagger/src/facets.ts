@@ -1,4 +1,4 @@
-import { HonyakuError } from '@honyaku/common';
+import { HonyakuError, isObject } from '@honyaku/common';
 import type { ParallelRecord } from '@honyaku/corpus';
 
 /** A value for each facet. */
@@ -23,7 +23,7 @@ export const agrees = (tags: Tags, wanted: Tags) => Object.keys(wanted).every((f
 /** What a corpus's `tags` gave the record. */
 export function declaredTags({ fields }: Described): Record<string, unknown> {
   const tags = fields?.tags;
-  return typeof tags === 'object' && tags !== null && !Array.isArray(tags) ? (tags as Record<string, unknown>) : {};
+  return isObject(tags) ? tags : {};
 }
 
 const own = (values: Record<string, unknown> = {}, key: string) =>

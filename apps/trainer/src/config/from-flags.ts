@@ -1,11 +1,10 @@
-import { HonyakuError } from '@honyaku/common';
+import { HonyakuError, isObject } from '@honyaku/common';
 import { Option } from 'commander';
 import type { Flag, FlagValues } from '../cli/flags.js';
 
 export type Tree = Record<string, unknown>;
 
-export const isTree = (value: unknown): value is Tree =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+export const isTree: (value: unknown) => value is Tree = isObject;
 
 /** A copy of `tree` with a value at a dotted key, in which a number from 0 picks an item of a list. */
 export function withKey(tree: Tree, key: string, value: unknown): Tree {

@@ -5,10 +5,6 @@ export const UNKNOWN = -1;
 export class Vocabulary {
   private readonly ids = new Map<string, number>();
 
-  get size(): number {
-    return this.ids.size;
-  }
-
   add(words: readonly string[]): number[] {
     const ids: number[] = [];
     for (let i = 0; i < words.length; i++) {

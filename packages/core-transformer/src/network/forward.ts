@@ -86,9 +86,7 @@ export class Forward {
       const { pass, layout } = site;
       return projectMemory(site, rows, layout, pass.role === 'decoder' ? layout.futureBias : layout.paddingBias);
     };
-    const output = this.outputs.get(name) ?? runStack(this.site(name), memoryOf);
-    this.outputs.set(name, output);
-    return output;
+    return this.outputs.getOrInsertComputed(name, () => runStack(this.site(name), memoryOf));
   }
 
   /** The keys and values of the pass that a cross-attention block reads. */

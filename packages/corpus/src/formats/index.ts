@@ -6,7 +6,8 @@ import { csvRows } from './csv.js';
 import { jsonLines, jsonObjects } from './json-objects.js';
 import { readJson } from './json.js';
 import type { Groups, OneFile, Reading } from './record.js';
-import { readTable, separatedRows } from './table.js';
+import { readTable } from './table.js';
+import { tsvRows } from './tsv.js';
 import { readXml } from './xml.js';
 
 type Format = NonNullable<CorpusLocation['format']>;
@@ -20,7 +21,7 @@ interface Reader {
 
 const tableOptions: Reader['options'] = ['columns', 'separator', 'header'];
 const readers: Record<Format, Reader> = {
-  tsv: { endings: /\.(tsv|tab)$/, options: tableOptions, read: (corpus) => readTable(separatedRows(corpus), corpus) },
+  tsv: { endings: /\.(tsv|tab)$/, options: tableOptions, read: (corpus) => readTable(tsvRows(corpus), corpus) },
   csv: { endings: /\.csv$/, options: tableOptions, read: (corpus) => readTable(csvRows(corpus), corpus) },
   jsonl: { endings: /\.(jsonl|ndjson)$/, options: ['columns'], read: (corpus) => readJson(jsonLines(corpus), corpus) },
   json: { endings: /\.json$/, options: ['columns'], read: (corpus) => readJson(jsonObjects(corpus), corpus) },

@@ -1,12 +1,9 @@
+import { isObject, type JsonObject } from '@honyaku/common';
+import { countLineFeeds } from '@honyaku/common/lines';
 import type { ParallelRecord } from '../types.js';
 import { askForColumns, layoutOf } from './columns.js';
 import type { JsonText } from './json-objects.js';
 import { malformed, oneLine, type Groups, type OneFile } from './record.js';
-
-type JsonObject = Record<string, unknown>;
-
-const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** One flat object for each pair: BSD lists a document's under `conversation`, and Hugging Face nests a `translation`. */
 function pairsIn(object: JsonObject, { file, languages, columns }: OneFile, line: number): JsonObject[] {
@@ -62,7 +59,7 @@ function parseObject({ line, text }: JsonText, file: string): JsonObject {
     value = JSON.parse(text);
   } catch (error) {
     const { message } = error as Error;
-    const linesBefore = text.slice(0, Number(/position (\d+)/.exec(message)?.[1] ?? 0)).split('\n').length - 1;
+    const linesBefore = countLineFeeds(text, 0, Number(/position (\d+)/.exec(message)?.[1] ?? 0));
     const cause = message.replace(/ in JSON at .*|, (\.{3})?".*/s, '').replace(/\s/g, ' ');
     throw malformed(file, line + linesBefore, `not valid JSON; mend it: ${cause}`);
   }

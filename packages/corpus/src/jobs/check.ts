@@ -3,7 +3,7 @@ import { openOnce, readCorpus } from '../open.js';
 import { labelOf } from '../paths.js';
 import { parseCorpus, type Corpus, type Filter } from '../schema.js';
 import { wholeDocument } from '../select/gaps.js';
-import { looseText } from '../select/measures.js';
+import { looseText } from '../select/loose-text.js';
 import { limitsOf, measure, rulesOf, type Reason } from '../select/rules.js';
 import { TextTable } from '../select/text-table.js';
 import type { ParallelRecord } from '../types.js';

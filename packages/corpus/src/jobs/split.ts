@@ -7,7 +7,7 @@ import { languagesIn } from '../own-languages.js';
 import { filesOf, labelOf } from '../paths.js';
 import { parseCorpus, type Corpus } from '../schema.js';
 import { keeping, wholeDocument } from '../select/gaps.js';
-import { looseText } from '../select/measures.js';
+import { looseText } from '../select/loose-text.js';
 import { TextTable } from '../select/text-table.js';
 import { checkOutputs, writeTogether } from './output-files.js';
 import { Contents, recordWriter } from './record-writer.js';

@@ -57,7 +57,7 @@ export class ParseMatcher {
       if (letters === '') continue;
       const parse = { index: this.counts.read++, sentence, letters, isTree: depthsOf(sentence.heads) !== undefined };
       this.held.set(parse.index, parse);
-      if (!this.byKey.get(keyOf(parse))?.push(parse)) this.byKey.set(keyOf(parse), [parse]);
+      this.byKey.getOrInsert(keyOf(parse), []).push(parse);
     }
   }
 

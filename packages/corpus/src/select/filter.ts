@@ -5,7 +5,7 @@ import { labelOf } from '../paths.js';
 import type { Corpus } from '../schema.js';
 import type { ParallelRecord } from '../types.js';
 import { keeping } from './gaps.js';
-import { looseText } from './measures.js';
+import { looseText } from './loose-text.js';
 import { measure, rulesOf, type Reason } from './rules.js';
 import { TextTable } from './text-table.js';
 

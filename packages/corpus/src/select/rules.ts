@@ -3,7 +3,8 @@ import { splitLanguages } from '../languages.js';
 import { labelOf } from '../paths.js';
 import type { Corpus, Filter } from '../schema.js';
 import type { ParallelRecord } from '../types.js';
-import { isDense, lengthOf, lettersOf, looseText, scriptTest } from './measures.js';
+import { looseText } from './loose-text.js';
+import { isDense, lettersOf, scriptTest } from './scripts.js';
 import { TextTable } from './text-table.js';
 
 /** What may be wrong with a pair. */
@@ -17,6 +18,11 @@ export interface Measured {
   sourceLength: number;
   targetLength: number;
   fields: ParallelRecord['fields'];
+}
+
+/** In Unicode characters. */
+function lengthOf(text: string): number {
+  return /[\ud800-\udbff]/.test(text) ? [...text].length : text.length;
 }
 
 export function measure(record: ParallelRecord): Measured {

@@ -43,13 +43,11 @@ export class Graph {
 
   multiNode(op: string, inputs: string[], attributes: Attributes, outputCount: number): string[] {
     const key = JSON.stringify([op, inputs, attributes, outputCount]);
-    let outputs = this.nodesByKey.get(key);
-    if (!outputs) {
-      outputs = Array.from({ length: outputCount }, (_, i) => `${this.scope}${op}#${this.nodes.length}.${i}`);
+    return this.nodesByKey.getOrInsertComputed(key, () => {
+      const outputs = Array.from({ length: outputCount }, (_, i) => `${this.scope}${op}#${this.nodes.length}.${i}`);
       this.nodes.push({ op, inputs, outputs, attributes });
-      this.nodesByKey.set(key, outputs);
-    }
-    return outputs;
+      return outputs;
+    });
   }
 
   constant(data: GraphConstant['data'], shape: number[]): string {

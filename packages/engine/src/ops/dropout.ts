@@ -16,13 +16,11 @@ const pools = new Map<number, Float32Array>();
 
 /** `[BLOCKS, BLOCK_LENGTH]`: zeros at the given rate, and elsewhere the factor that keeps the mean at 1. */
 function poolFor(rate: number): Float32Array {
-  let pool = pools.get(rate);
-  if (!pool) {
-    pool = new Float32Array(BLOCKS * BLOCK_LENGTH);
+  return pools.getOrInsertComputed(rate, () => {
+    const pool = new Float32Array(BLOCKS * BLOCK_LENGTH);
     pool.fill(1 / (1 - rate), Math.round(rate * pool.length));
-    pools.set(rate, new Random('dropout').shuffle(pool));
-  }
-  return pool;
+    return new Random('dropout').shuffle(pool);
+  });
 }
 
 interface Arithmetic<Value> {

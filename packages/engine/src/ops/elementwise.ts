@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { constant, type Tensor } from '../host-tensor.js';
 import { ElementType } from '../onnx/graph.js';
+import { cast } from './coordinates.js';
 import { primitive } from './primitive.js';
 import { sumToShape } from './reduce.js';
 
@@ -85,11 +86,4 @@ export function onlyWhere(x: Tensor, condition: Tensor): Tensor {
 }
 
 /** The same values as float32, with no gradient. It also turns whole numbers into operands for arithmetic. */
-export function stopGradient(x: Tensor): Tensor {
-  return primitive({
-    fixed: [x],
-    shape: () => x.shape,
-    eager: () => tf.cast(x, 'float32'),
-    lower: (graph, operands) => graph.node('Cast', operands, { to: ElementType.float32 }),
-  });
-}
+export const stopGradient: Unary = (x) => cast(x, 'float32');

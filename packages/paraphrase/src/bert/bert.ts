@@ -2,7 +2,7 @@ import { HonyakuError } from '@honyaku/common';
 import type * as Transformers from '@huggingface/transformers';
 import { z } from 'zod';
 import { modelFiles } from '../model-files.js';
-import { wordingOf } from '../words.js';
+import { capitalised, wordingOf } from '../words.js';
 import { readJson, requireFile } from './files.js';
 import type { Filler, MaskedModel, MaskedModelOptions } from './masked-model.js';
 import { openSession } from './session.js';
@@ -42,8 +42,7 @@ function* batches(copies: Copy[]): Generator<Copy[]> {
   if (batch.length > 0) yield batch;
 }
 
-const withCapitalOf = (word: string, filler: string) =>
-  /^\p{Lu}./u.test(word) ? filler.replace(/^./u, (first) => first.toUpperCase()) : filler;
+const withCapitalOf = (word: string, filler: string) => (/^\p{Lu}./u.test(word) ? capitalised(filler) : filler);
 
 /** BERT or one of its kind, run by Transformers.js. */
 export class Bert implements MaskedModel {

@@ -56,14 +56,10 @@ export function multiplyInInt8(builder: Builder): void {
       graph.node.push(node);
       continue;
     }
-    if (!roundedRows.has(x)) {
+    const { peaks, rows } = roundedRows.getOrInsertComputed(x, () => {
       const peaks = largest(builder, x, -1, 1); // [copies, length, 1]
-      roundedRows.set(x, {
-        peaks,
-        rows: builder.node('QuantizeLinear', [builder.node('Div', [x, peaks]), step, zero]),
-      });
-    }
-    const { peaks, rows } = roundedRows.get(x)!;
+      return { peaks, rows: builder.node('QuantizeLinear', [builder.node('Div', [x, peaks]), step, zero]) };
+    });
     // A weight that is stored the other way round is cheaper to turn once it is rounded.
     const stored = builder.opset < SCALE_LISTS ? undefined : transposed.get(weight);
     const { rounded, scales } = roundWeight(builder, stored ?? weight, stored ? 0 : 1);

@@ -21,7 +21,7 @@ class Counts extends Map<string, Map<string, number>> {
   }
 }
 
-const sum = (counts: Map<string, number>) => [...counts.values()].reduce((total, count) => total + count, 0);
+const sum = (counts: Map<string, number>) => counts.values().reduce((total, count) => total + count, 0);
 
 async function alignedPairs(records: Pairs, lexicon: Lexicon) {
   const sources = repeatable(async function* () {

@@ -1,5 +1,6 @@
 import { HonyakuError } from '@honyaku/common';
 import { Protection, type ProtectionOptions } from '../protection.js';
+import { capitalised } from '../words.js';
 import { BigramModel } from './bigrams.js';
 import type { Lexicon, Texts } from './lexicon.js';
 import { rewritingSchema, type RewritingOptions } from './options.js';
@@ -18,8 +19,6 @@ export interface Rewriting {
 
 /** What `readTable` streams, or what `pivotTable` gives. */
 export type TableSource = readonly TableEntry[] | AsyncIterable<readonly TableEntry[]>;
-
-const capitalised = (text: string) => text.replace(/^./u, (first) => first.toUpperCase());
 
 /** Replaces a corpus's rare words with commoner paraphrases (Sekizawa et al. 2017). */
 export class RareWordRewriter {

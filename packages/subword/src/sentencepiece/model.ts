@@ -1,4 +1,5 @@
-import { damaged, type JsonObject } from '../json.js';
+import { type JsonObject } from '@honyaku/common';
+import { damaged } from '../damaged.js';
 
 /** The `model.type` of its `tokenizer.json`. */
 export const SENTENCE_PIECE = 'SentencePiece';

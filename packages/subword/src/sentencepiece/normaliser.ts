@@ -1,11 +1,10 @@
-import { damaged } from '../json.js';
+import { damaged } from '../damaged.js';
 import { Rewritten } from '../rewritten.js';
+import { unitsOf, utf8Length } from '../words.js';
 import { SPACE_MARK, type Segmentation } from './model.js';
 
 /** No rule that SentencePiece ships comes near this, and it bounds the work on each character. */
 const MAX_RULE_BYTES = 256;
-
-const utf8Length = (code: number) => (code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4);
 
 // A unit of a Darts double array holds the byte that leads to it, whether a key ends there, and where its children are.
 const labelOf = (unit: number) => unit & 0x800000ff;
@@ -58,7 +57,7 @@ export class Normaliser {
       const start = at;
       do {
         const code = text.codePointAt(at)!;
-        at += code > 0xffff ? 2 : 1;
+        at += unitsOf(code);
         byte += utf8Length(code);
       } while (rule && byte < rule[0]);
       let part = rule ? rule[1] : text.slice(start, at);

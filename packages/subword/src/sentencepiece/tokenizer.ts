@@ -1,5 +1,5 @@
 import { HonyakuError } from '@honyaku/common';
-import { damaged } from '../json.js';
+import { damaged } from '../damaged.js';
 import { BYTE_PIECES } from '../model.js';
 import { PieceTable } from '../piece-table.js';
 import type { Encoding, Tokenizer } from '../types.js';

@@ -1,4 +1,5 @@
-import { damaged, type JsonObject } from '../json.js';
+import { type JsonObject } from '@honyaku/common';
+import { damaged } from '../damaged.js';
 import { SPECIAL_TOKENS } from '../model.js';
 import { PieceTable } from '../piece-table.js';
 import { Preparation, PREPARATION_STEPS, type PreparationStep, type WordEnds } from '../preparation.js';

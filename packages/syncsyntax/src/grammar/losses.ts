@@ -54,8 +54,9 @@ export function distanceLosses(
   const term = (weight: number, error: (of: Prediction) => Tensor, count: (of: number[]) => number): LossTerm => ({
     weight,
     sum(forward) {
-      const each = predictions.get(forward) ?? directions.map((direction) => predict(forward, direction));
-      predictions.set(forward, each);
+      const each = predictions.getOrInsertComputed(forward, () =>
+        directions.map((direction) => predict(forward, direction)),
+      );
       return each.map(error).reduce((total, part) => add(total, part));
     },
     count: (example) =>
