@@ -2,15 +2,15 @@ import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HonyakuError, onFile } from '@honyaku/common';
-import { parseOptions } from '@honyaku/core-transformer';
 import { writeTogether } from '@honyaku/corpus';
 import { z } from 'zod';
 import type { FlagValues } from '../cli/flags.js';
 import { reportFlags } from '../cli/report.js';
 import { executionFields, settleExecution } from '../config/execution.js';
-import { applyFlags, flagFor } from '../config/from-flags.js';
+import { flagFor } from '../config/from-flags.js';
+import { parseFlags } from '../config/parse-flags.js';
 import { isFile } from '../experiment/work/content.js';
-import { loadPlugins } from '../plugins.js';
+import { loadFlagged } from '../plugins.js';
 import { experimentSubject, RESULTS, selectionSchema } from '../report/experiment.js';
 import { GENERATOR, page } from '../report/page.js';
 import { runSubject, testFilesSchema } from '../report/run.js';
@@ -41,19 +41,18 @@ async function checkFree(out: string): Promise<void> {
 }
 
 export async function reportCommand(folder: string, flags: FlagValues): Promise<void> {
-  const describe = (key: string) => flagFor(reportFlags, key.replace(/\.\d+$/, '')) ?? key;
-  const given = parseOptions(commandSchema, applyFlags(reportFlags, flags), describe);
+  const given = parseFlags(commandSchema, reportFlags, flags);
   const { out = join(folder, 'report.html'), experiment, run, plugins, ...execution } = given;
   const kind = await kindOf(folder);
   const [other, unused] = kind === 'run' ? ['experiment', experiment] : ['run', run];
   if (unused) {
-    const flag = describe(`${other}.${Object.keys(unused)[0]}`);
+    const flag = flagFor(reportFlags, `${other}.${Object.keys(unused)[0]}`);
     throw new HonyakuError('option', `${flag} is for the folder of one ${other}, and ${folder} is not; leave it out.`);
   }
   await checkFree(out);
 
   const runner: Runner = {
-    plugins: await loadPlugins(plugins.map((name) => ({ name, folder: '.' }))),
+    plugins: await loadFlagged(plugins),
     execution: await settleExecution(execution, run ? undefined : 'a report is little work'),
   };
   await writeTogether([out], { inputs: [], overwrite: true }, async (append) => {

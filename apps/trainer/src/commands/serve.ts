@@ -10,7 +10,7 @@ import { listen } from '../server/listen.js';
 import { openRoutes } from '../server/open-routes.js';
 import { Queue } from '../server/queue.js';
 import { oneAtATime } from '../server/reranking.js';
-import { readFlags } from './translate.js';
+import { readFlags } from './translate-flags.js';
 
 const origin = z
   .string()

@@ -14,9 +14,9 @@ import { openScoring, sharedFields } from '../reranking/session.js';
 import { checkTranslator } from '../reranking/settings.js';
 import { Shelf } from '../reranking/shelf.js';
 import { openTranslator } from '../reranking/translators.js';
+import { readFlags } from './translate-flags.js';
 import { openInput } from './translate-input.js';
 import { requestMaker } from './translate-requests.js';
-import { readFlags } from './translate.js';
 
 const commandSchema = z
   .strictObject({

@@ -10,8 +10,9 @@ import { readTestSet } from '../experiment/file/test-set.js';
 import { byMetric, signaturesOf } from '../experiment/results/collect.js';
 import type { Results, RowResults } from '../experiment/results/results.js';
 import { sampleOf, summarize } from '../experiment/results/significance.js';
+import { loadModelWith } from '../plugins.js';
 import { oneLine } from '../reranking/output.js';
-import { openModel, type Runner, type Subject } from './subject.js';
+import type { Runner, Subject } from './subject.js';
 
 const path = z.string().min(1);
 
@@ -27,7 +28,7 @@ type TestFiles = z.output<typeof testFilesSchema>;
 
 /** Translates and scores a test set, as an experiment would. */
 async function tryModel(name: string, folder: string, runner: Runner, { direction, tags, ...corpus }: TestFiles) {
-  const model = await openModel(folder, runner);
+  const model = await loadModelWith(folder, runner.plugins);
   const { name: chosen, input } = directionFor(model.network, { direction, tags });
   if (corpus.documents !== undefined && !anyCarries(model.network.plugins, input))
     throw new HonyakuError('option', 'This model reads no context; leave --documents out.');

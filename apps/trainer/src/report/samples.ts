@@ -4,8 +4,9 @@ import { canParse, ModelParser, type Arc } from '@honyaku/syncsyntax';
 import { spansOf } from '../commands/align-words.js';
 import { withContexts } from '../experiment/file/oracle.js';
 import { labelOf } from '../experiment/results/table.js';
+import { loadModelWith } from '../plugins.js';
 import { MOST } from './limits.js';
-import { openModel, unlessUnreadable, type Runner, type System, type Trial } from './subject.js';
+import { unlessUnreadable, type Runner, type System, type Trial } from './subject.js';
 
 /** What one model does inside on one sentence. */
 export interface Sample {
@@ -89,7 +90,7 @@ export async function sampleModels(
   for (const [system] of byModel.values()) {
     const label = labelOf(system.row);
     const samples = await unlessUnreadable(`the attention of "${label}" on "${trial.name}"`, notes, async () =>
-      sampleModel(trial, system, await openModel(system.model!, runner), chosen, words, runner.execution),
+      sampleModel(trial, system, await loadModelWith(system.model!, runner.plugins), chosen, words, runner.execution),
     );
     if (samples) sampled.push({ label, samples });
   }

@@ -1,9 +1,8 @@
 import { isHonyakuError } from '@honyaku/common';
-import { loadModel, type Technique } from '@honyaku/core-transformer';
+import type { Technique } from '@honyaku/core-transformer';
 import type { Execution } from '@honyaku/engine';
 import type { TestSet } from '../experiment/file/test-set.js';
 import type { Results, RowResults } from '../experiment/results/results.js';
-import { techniquesIn, withBuiltIns } from '../plugins.js';
 
 /** What a report is about: an experiment, or a run, which is like an experiment with one row. */
 export interface Subject {
@@ -43,10 +42,6 @@ export interface System {
 export interface Runner {
   plugins: Technique[];
   execution: Execution;
-}
-
-export async function openModel(folder: string, { plugins }: Runner) {
-  return loadModel(folder, { techniques: await withBuiltIns(plugins, await techniquesIn(folder)) });
 }
 
 /** Users delete models to free space. That costs the report one part, and `notes` is told why. */

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { HonyakuError } from '@honyaku/common';
-import { anyCarries, BatchingTranslator, loadModel, ModelScorer, searchSchema } from '@honyaku/core-transformer';
+import { anyCarries, BatchingTranslator, ModelScorer, searchSchema } from '@honyaku/core-transformer';
 import { tagSetOf } from '@honyaku/tagger';
 import type { FlagValues } from '../cli/flags.js';
-import { readFlags, whyCpu } from '../commands/translate.js';
+import { readFlags } from '../commands/translate-flags.js';
 import { settleExecution } from '../config/execution.js';
-import { loadPlugins } from '../plugins.js';
+import { whyCpu } from '../config/why-cpu.js';
+import { loadFlagged, loadModelWith } from '../plugins.js';
 import type { Route } from './routes.js';
 
 interface Opening {
@@ -25,11 +26,7 @@ function named(argument: string) {
 
 async function openModel({ name, folder }: ReturnType<typeof named>, flags: FlagValues, { languages, keep }: Opening) {
   const { search, plugins, execution: wanted } = readFlags(flags, folder);
-  const techniques = await loadPlugins(
-    plugins.map((name) => ({ name, folder: '.' })),
-    { models: [folder] },
-  );
-  const model = await loadModel(folder, { techniques });
+  const model = await loadModelWith(folder, await loadFlagged(plugins));
   const { network } = model;
   const codes = (network.languages ?? languages)?.split('-').map((code) => code.replaceAll('_', '-'));
   if (!codes) throw mistake(`${folder} was trained with no languages; name them, as in --languages ja-en.`);
