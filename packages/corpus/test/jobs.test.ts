@@ -69,7 +69,7 @@ describe('cleanCorpus', () => {
       const [source, target, documents] = out;
       const kept = await readCorpus(target ? { source, target, documents } : { file: source });
       expect(pairsOf(kept)).toEqual([rows[0], rows[7]]);
-      expect(kept.map(({ document }) => document)).toEqual(['d', 'd#8']);
+      expect(kept.map(({ document }) => document)).toEqual(['d', 'd#gap8']);
       expect(kept[1].fields).toEqual(target ? undefined : { note: 'late' });
       const dropped = await readCorpus({ file: beside(corpus, 'dropped.csv') });
       expect(dropped.map(({ fields }) => `${fields.pair} ${fields.reason}`).join()).toBe(

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { filesOf, holdOut, mixCorpora, readCorpus, rebaseCorpus } from '@honyaku/corpus';
+import { wholeDocument } from '../src/select/gaps.js';
 import { failure, scratchFile } from '../../common/test/support.js';
 import { collect, corpusOf } from './support.js';
 
@@ -109,7 +110,7 @@ describe('a mixture', () => {
   });
 
   it('never hides a gap, whatever is filtered, sampled, weighted or held out', async () => {
-    const row = fc.record({ document: fc.constantFrom('a', 'a', 'a', 'b', 'a#3', undefined), good: fc.boolean() });
+    const row = fc.record({ document: fc.constantFrom('a', 'a', 'a', 'b', 'a#gap3', undefined), good: fc.boolean() });
     const choices = fc.record({
       weight: fc.constantFrom(0.5, 1, 2.3),
       sample: fc.constantFrom(undefined, 0.6),
@@ -131,4 +132,8 @@ it("lists and rebases a corpus's files, and leaves its columns alone", () => {
   const corpus = { file: 'a.tsv', columns: { source: 'ja' }, filter: { exclude: [{ source: 'b', target: '/c' }] } };
   const rebased = rebaseCorpus(corpus, 'work');
   expect([filesOf(rebased), rebased.columns]).toEqual([['work/a.tsv', 'work/b', '/c'], { source: 'ja' }]);
+});
+
+it("takes ids that end in a number after # for the user's own", () => {
+  expect(['chat#1', 'chat#2#gap7', 'chat#gap3#gap9'].map(wholeDocument)).toEqual(['chat#1', 'chat#2', 'chat']);
 });
