@@ -49,7 +49,8 @@ async function runFastText(settings: Record<string, string | number>, { onProgre
   let said = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     said = (said + text).slice(-500);
-    const percent = /Progress: *([\d.]+)%/.exec(text)?.[1];
+    // A chunk may hold several reports, or part of one.
+    const percent = [...said.matchAll(/Progress: *([\d.]+)%/g)].at(-1)?.[1];
     if (percent) onProgress?.(Math.min(Number(percent) / 100, 1));
   });
   const [status, killedBy] = (await once(child, 'close').catch((cause: Error) => {
