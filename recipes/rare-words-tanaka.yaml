@@ -1,6 +1,6 @@
 title: Paraphrasing rare target words on tanaka
 description: >
-  A tiny word-level model with 2,000 words a side, trained for 700 steps on the 50,000 pairs of tanaka. The paraphrases
+  A tiny word-level model with 2,000 words a side, trained for 500 steps on the 50,000 pairs of tanaka. The paraphrases
   come from the corpus itself, by pivoting. Of the 12 settings of Sekizawa et al., the second row has the one that
   leaves the fewest rare tokens in the training text: words and phrases, unlimited passes, chosen by the bigram model.
 languages: ja-en
@@ -13,7 +13,7 @@ tests:
 scoring: { tokenize: none, metrics: [bleu, chrf] }
 vocabulary: { unit: words, size: 2000 }
 model: { preset: tiny }
-training: { maxSteps: 700, validateEvery: 700, average: 1 }
+training: { maxSteps: 500, validateEvery: 500, average: 1 }
 variants:
   - name: none
   - name: rewritten

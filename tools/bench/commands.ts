@@ -14,7 +14,7 @@ const PAIR = '--source all.ja --target all.en';
 const TRAINING = `--languages ja-en --dev-source few.ja --dev-target few.en --max-steps ${STEPS} --preset tiny`;
 
 /**
- * Each runs in a folder that holds `all`, the input; `part`, a twentieth of it; `few`, a five-hundredth but at least one
+ * Each runs in a folder that holds `all`, the input; `part`, a twentieth of it; `few`, a thousandth but at least one
  * line; and what the commands above it wrote.
  */
 const COMMANDS: Record<string, string> = {
@@ -59,7 +59,7 @@ const NEEDS: Record<string, string[]> = {
 
 function fill(folder: string, all: ParallelRecord[]): Record<string, number> {
   mkdirSync(folder);
-  const sets = { all, part: all.slice(0, all.length / 20), few: all.slice(0, Math.ceil(all.length / 500)) };
+  const sets = { all, part: all.slice(0, all.length / 20), few: all.slice(0, Math.ceil(all.length / 1000)) };
   for (const [name, records] of Object.entries(sets)) writeParallel(join(folder, name), records);
   const reworded = all.map(({ source, target }) => ({ source, target: target.replace(/ \w+/, '') }));
   writeParallel(join(folder, 'other'), reworded);
