@@ -27,6 +27,13 @@ export const number = (flag: string, key: string, help: string): Flag => ({
   type: 'number',
 });
 
+export const list = (flag: string, key: string, help: string): Flag => ({
+  flag,
+  key,
+  help: `${help}; may be repeated`,
+  type: 'list',
+});
+
 /** A second file would otherwise replace the first, unread. */
 function onlyOnce(value: string, earlier?: string): string {
   if (earlier === undefined) return value;

@@ -1,15 +1,10 @@
 import type { Command } from 'commander';
 import { executionFlags } from './execution.js';
-import { file, number, text, withFlags, type Flag, type FlagValues } from './flags.js';
+import { file, list, number, text, withFlags, type Flag, type FlagValues } from './flags.js';
 
 export const protectionFlags: Flag[] = [
   file('--names', 'names', 'names that no paraphrase may change, one a line'),
-  {
-    flag: '--unprotect <kind>',
-    key: 'unprotect',
-    help: 'let paraphrases change numbers, urls or placeholders; may be repeated',
-    type: 'list',
-  },
+  list('--unprotect <kind>', 'unprotect', 'let paraphrases change numbers, urls or placeholders'),
 ];
 
 /** The keys of `paraphraserSchema`, under `paraphraser`, for every command that paraphrases. */

@@ -1,21 +1,11 @@
 import type { Command } from 'commander';
 import { executionFlags } from './execution.js';
-import { file, text, withFlags, type Flag, type FlagValues } from './flags.js';
+import { file, list, text, withFlags, type Flag, type FlagValues } from './flags.js';
 
 export const reportFlags: Flag[] = [
   text('--out <file>', 'out', 'the page to write (default: report.html in the folder)'),
-  {
-    flag: '--row <name>',
-    key: 'experiment.rows',
-    help: 'of an experiment, a row to show in detail; may be repeated',
-    type: 'list',
-  },
-  {
-    flag: '--test <name>',
-    key: 'experiment.tests',
-    help: 'of an experiment, a test set to show in detail; may be repeated',
-    type: 'list',
-  },
+  list('--row <name>', 'experiment.rows', 'of an experiment, a row to show in detail'),
+  list('--test <name>', 'experiment.tests', 'of an experiment, a test set to show in detail'),
   file('--source', 'run.source', 'for a run, sentences to translate and look into'),
   file('--target', 'run.target', 'their references'),
   file('--documents', 'run.documents', "each line's document id, for a model with context"),

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { executionFlags } from './execution.js';
-import { file, number, text, withFlags, type Flag, type FlagValues } from './flags.js';
+import { file, list, number, text, withFlags, type Flag, type FlagValues } from './flags.js';
 import { paraphraserFlags } from './paraphrase.js';
 
 const METHODS = 'mean (of forward and backward scores), chrf or bleu (minimum Bayes risk), or a file from --tune';
@@ -55,12 +55,7 @@ export const rerankFlags: Flag[] = [
   text('--model <model>', 'translator.model', 'translate with a model folder or a Transformers.js model'),
   text('--by <method>', 'by', `${METHODS}; or oracle (default: mean with a scorer, else chrf)`),
   text('--direction <pair>', 'languages', "such as ja-en (default: the models')"),
-  {
-    flag: '--reference <file>',
-    key: 'references',
-    help: 'report the gain and the oracle; may be repeated',
-    type: 'list',
-  },
+  list('--reference <file>', 'references', 'report the gain and the oracle'),
   file('--tune', 'tune', 'fit the weights and the margin to --reference, and write them here'),
   text('--margin-only', 'marginOnly', 'with --tune: keep the weights of --by'),
   text('--format <format>', 'format', 'text, or jsonl for the explanations (default: text)'),

@@ -1,15 +1,8 @@
 import type { Command } from 'commander';
 import { executionFlags } from './execution.js';
-import { number, text, withFlags, type Flag, type FlagValues } from './flags.js';
+import { list, number, text, withFlags, type Flag, type FlagValues } from './flags.js';
 import { paraphraserFlags } from './paraphrase.js';
 import { translateFlags } from './translate.js';
-
-const list = (flag: string, key: string, help: string): Flag => ({
-  flag,
-  key,
-  help: `${help}; may be repeated`,
-  type: 'list',
-});
 
 export const serveFlags: Flag[] = [
   text('--host <address>', 'host', 'listen here (default: 127.0.0.1, which only this machine reaches)'),

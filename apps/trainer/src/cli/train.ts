@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { executionFlags } from './execution.js';
-import { file, number, text, withFlags, type Flag, type FlagValues } from './flags.js';
+import { file, list, number, text, withFlags, type Flag, type FlagValues } from './flags.js';
 import { readingFlags } from './reading.js';
 
 export const trainFlags: Flag[] = [
@@ -16,12 +16,7 @@ export const trainFlags: Flag[] = [
   text('--out <folder>', 'out', 'where the model, its checkpoint and its metrics go'),
   text('--languages <pair>', 'languages', 'such as ja-en'),
   text('--from <model>', 'from', 'fine-tune this model'),
-  {
-    flag: '--freeze <part>',
-    key: 'training.freeze',
-    help: 'leave this part as it is, such as encoder; may be repeated',
-    type: 'list',
-  },
+  list('--freeze <part>', 'training.freeze', 'leave this part as it is, such as encoder'),
   text('--cache <folder>', 'cache', "for encoded corpora (default: $HONYAKU_CACHE, or the user's cache folder)"),
   text(
     '--preset <name>',
