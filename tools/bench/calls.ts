@@ -11,7 +11,7 @@ import { learnBpe } from '@honyaku/subword';
 import { learnTags, textTagger } from '@honyaku/tagger';
 import { mbert, repository } from '../test-support.js';
 import { writeParallel } from './corpora.js';
-import { growth, samplePairs, SIZES } from './sizes.js';
+import { growth, reworded, samplePairs, SIZES } from './sizes.js';
 import { isChosen, type Benchmark } from './table.js';
 import { randomModel } from './translate-models.js';
 
@@ -19,7 +19,7 @@ type Call = (pairs: ParallelRecord[]) => unknown;
 
 const sources = (pairs: ParallelRecord[]) => pairs.map(({ source }) => source);
 const targets = (pairs: ParallelRecord[]) => pairs.map(({ target }) => target);
-const reworded = (pairs: ParallelRecord[]) => targets(pairs).map((line) => line.replace(/ \w+/, ''));
+const others = (pairs: ParallelRecord[]) => targets(reworded(pairs));
 
 /** Each package's main call, with its model loaded. The plug-ins are in `techniques`, and the engine in `train`. */
 export const benchmark: Benchmark = async function* (filter, folder) {
@@ -39,7 +39,7 @@ export const benchmark: Benchmark = async function* (filter, folder) {
     'subword: learnBpe': [1, () => (pairs) => learnBpe(sources(pairs), { size: 4000 })],
     'subword: encode': [1, () => (pairs) => sources(pairs).map((line) => tokenizer.encode(line))],
     'corpus: readParallel': [1, () => (pairs) => readParallel(files.get(pairs.length)!)],
-    'bleu: corpusBleu': [1, () => (pairs) => corpusBleu(reworded(pairs), [targets(pairs)])],
+    'bleu: corpusBleu': [1, () => (pairs) => corpusBleu(others(pairs), [targets(pairs)])],
     'tagger: learnTags, textTagger': [
       1,
       () => async (pairs) => {
@@ -50,7 +50,7 @@ export const benchmark: Benchmark = async function* (filter, folder) {
     'reranker: rerank': [
       1,
       () => (pairs) => {
-        const systems = [targets, reworded, sources].map((side) => ({ name: side.name, lines: side(pairs) }));
+        const systems = [targets, others, sources].map((side) => ({ name: side.name, lines: side(pairs) }));
         return rerank(fromSystems(sources(pairs), systems), { by: 'chrf' });
       },
     ],

@@ -4,7 +4,7 @@ import { generateDialogues, type ParallelRecord } from '@honyaku/corpus';
 import { askOracle, honyakuBin, mbert } from '../test-support.js';
 import { writeParallel } from './corpora.js';
 import { timedRun } from './data-run.js';
-import { growth, samplePairs, SIZES } from './sizes.js';
+import { growth, reworded, samplePairs, SIZES } from './sizes.js';
 import { isChosen, type Benchmark } from './table.js';
 
 const STEPS = 5;
@@ -61,8 +61,7 @@ function fill(folder: string, all: ParallelRecord[]): Record<string, number> {
   mkdirSync(folder);
   const sets = { all, part: all.slice(0, all.length / 20), few: all.slice(0, Math.ceil(all.length / 1000)) };
   for (const [name, records] of Object.entries(sets)) writeParallel(join(folder, name), records);
-  const reworded = all.map(({ source, target }) => ({ source, target: target.replace(/ \w+/, '') }));
-  writeParallel(join(folder, 'other'), reworded);
+  writeParallel(join(folder, 'other'), reworded(all));
   const filesOf = (name: string) => ({ source: `${name}.ja`, target: `${name}.en` });
   const configurations = {
     tags: { data: { train: [{ ...filesOf('all'), tags: { style: 'wiki' } }] }, techniques: { tagger: {} } },

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { Agent, request, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -9,6 +9,7 @@ import { readLines } from '@honyaku/common/lines';
 import { loadModel } from '@honyaku/core-transformer';
 import { honyakuBin } from '../test-support.js';
 import { tanakaFiles } from './corpora.js';
+import { peakMegabytes } from './peak-memory.js';
 import { isChosen, type Benchmark } from './table.js';
 import { trainedFolder } from './translate-models.js';
 
@@ -46,7 +47,7 @@ async function startServer(model: string) {
   throw new Error(said.join('\n'));
 }
 
-/** Each client sends its next sentence when it has its last one's answer. Memory is read as Linux gives it. */
+/** Each client sends its next sentence when it has its last one's answer. */
 async function translateByServer(model: string, lines: string[]) {
   const { child, url } = await startServer(model);
   const options = {
@@ -63,7 +64,7 @@ async function translateByServer(model: string, lines: string[]) {
       const [response] = (await once(sent, 'response')) as [IncomingMessage];
       texts[index] = ((await json(response)) as { translatedText: string }).translatedText;
       if (++answered % (lines.length / 4) !== 0) continue;
-      peaks.push(Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024);
+      peaks.push(peakMegabytes(child));
     }
   }
   const began = performance.now();

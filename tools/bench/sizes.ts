@@ -11,6 +11,10 @@ export async function samplePairs(): Promise<ParallelRecord[]> {
   return (await corpora.kyoto()).filter(usable).slice(-SIZES[1]);
 }
 
+/** A second system's output: each target less one word. */
+export const reworded = (pairs: ParallelRecord[]) =>
+  pairs.map(({ source, target }) => ({ source, target: target.replace(/ \w+/, '') }));
+
 export interface Timing {
   lines: number;
   seconds: number;

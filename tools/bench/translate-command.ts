@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { presets, saveModel } from '@honyaku/core-transformer';
 import { learnBpe } from '@honyaku/subword';
 import { honyakuBin } from '../test-support.js';
 import { tanakaFiles } from './corpora.js';
+import { peakMegabytes } from './peak-memory.js';
 import { median, type Comparison } from './table.js';
 import { randomModel, trainedFolder } from './translate-models.js';
 
@@ -30,7 +30,7 @@ export async function firstLine(name: string): Promise<Comparison> {
   return { case: name, peer: `${START_SECONDS} s`, ratio: START_SECONDS / median(times), seconds: median(times) };
 }
 
-/** A very small model, so that the lines are many and the weights hide nothing. Memory is read as Linux gives it. */
+/** A very small model, so that the lines are many and the weights hide nothing. */
 export async function longPipe(name: string, folder: string): Promise<Comparison> {
   const shape = { ...presets.tiny, width: 16, heads: 2, feedForward: 32, encoderLayers: 1, decoderLayers: 1 };
   await saveModel(folder, randomModel(shape, learnBpe(['0123456789'], { size: 300 })));
@@ -40,7 +40,7 @@ export async function longPipe(name: string, folder: string): Promise<Comparison
   let lines = 0;
   createInterface(child.stdout).on('line', () => {
     if (++lines % (PIPE_LINES / 4) !== 0) return;
-    peaks.push(Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024);
+    peaks.push(peakMegabytes(child));
     if (lines === PIPE_LINES) child.stdin.end();
   });
   await once(child, 'close');
